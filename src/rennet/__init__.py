@@ -1,0 +1,32 @@
+"""Train a translator on your own parallel text, translate with it, and see where it looks."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from rennet.errors import Error
+
+if TYPE_CHECKING:
+    from rennet.translate.result import Translation
+    from rennet.translate.translator import Translator, load
+    from rennet.workflows.train import train
+
+__version__ = "0.1.0"
+__all__ = ["Error", "Translation", "Translator", "load", "train"]
+
+# Imported on first use, so that `rennet --help` starts fast and translating never loads torch.
+_HOMES = {
+    "Translation": "rennet.translate.result",
+    "Translator": "rennet.translate.translator",
+    "load": "rennet.translate.translator",
+    "train": "rennet.workflows.train",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'rennet' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from rennet.cli.app import main
+
+main()

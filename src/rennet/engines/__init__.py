@@ -1,0 +1,1 @@
+"""The start/step protocol, on ONNX Runtime and on PyTorch."""

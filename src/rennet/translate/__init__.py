@@ -1,0 +1,1 @@
+"""From text to sentences, batches, search and text again."""
