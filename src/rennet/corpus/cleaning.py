@@ -1,0 +1,47 @@
+"""Which pairs would do a model more harm than good."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rennet.corpus.ledger import Integers, Ledger
+from rennet.corpus.part import KEEP, Fate
+
+MAX_CHARACTERS = 1000
+MIN_WILD_RATIO = 3  # times this corpus's usual ratio
+WILD_DEVIATIONS = 5
+_SLACK = 10  # characters added to both sides, since short texts vary more
+
+
+def clean(ledger: Ledger, dev_start: int) -> None:
+    """Mark the pairs to drop. Rows from `dev_start` on are the user's own dev set, kept if usable."""
+    fates, sources, targets = ledger.fates, ledger.lengths(0), ledger.lengths(1)
+    fates[(fates == KEEP) & ((sources == 0) | (targets == 0))] = Fate.EMPTY_SIDE
+    fates[(fates == KEEP) & (np.maximum(sources, targets) > MAX_CHARACTERS)] = Fate.TOO_LONG
+    dev = fates[dev_start:]
+    dev[dev == KEEP] = Fate.DEV
+
+    rows = np.flatnonzero(fates == KEEP)
+    firsts = np.unique(ledger.pairs[rows], return_index=True)[1]
+    fates[rows] = Fate.REPEAT
+    rows = rows[np.sort(firsts)]
+    fates[rows] = KEEP
+    if len(rows) > 2:
+        misfit = np.abs(length_misfit(sources[rows], targets[rows]))
+        deviation = 1.4826 * np.median(misfit)  # the standard one, as if there were no wild pairs
+        wild = misfit > max(np.log(MIN_WILD_RATIO), WILD_DEVIATIONS * deviation)
+        fates[rows[wild]] = Fate.LENGTH_RATIO
+
+
+def length_misfit(sources: Integers, targets: Integers) -> NDArray[np.floating]:
+    """The log of how much longer each target is than is usual for its source in this corpus."""
+    source, target = log_lengths(sources, targets)
+    return target - source
+
+
+def log_lengths(
+    sources: Integers, targets: Integers
+) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
+    """Both sides' lengths on one scale, on which a usual pair has two equal ones."""
+    source, target = sources.astype(np.float32), targets.astype(np.float32)
+    scale = np.sqrt(np.median(np.maximum(target, 1) / np.maximum(source, 1)))
+    return np.log(source * scale + _SLACK), np.log(target / scale + _SLACK)

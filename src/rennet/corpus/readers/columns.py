@@ -1,0 +1,150 @@
+"""Which two columns of a table hold the source and the target."""
+
+import re
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import PurePath
+
+from rennet.corpus import names
+from rennet.corpus.languages import base, is_common, labels, matches, pick, wanted
+from rennet.corpus.pairs import Reading
+from rennet.corpus.part import Languages
+from rennet.corpus.readers.headings import Heading, understand
+from rennet.errors import Error
+
+Cells = tuple[int, Sequence[str]]  # a line's number, and its row
+
+_NOT_TEXT = re.compile(
+    r"[\W\d_]+|[\d:.T Z+-]+|[\da-fA-F-]{16,}"  # a number, a date, a hash
+    r"|[A-Za-z][\w-]*(?:[._/]\w[\w-]*)+|[A-Za-z#-]+\d+"  # a key
+    r"|https?://\S+|CC[- ]?(?:BY|0).*|.*Attribution:.*",
+    re.ASCII,
+)
+
+
+@dataclass(frozen=True)
+class Choice:
+    source: int
+    target: int
+    languages: Languages
+
+
+def choose_columns(
+    name: str, header: Sequence[str], rows: Sequence[Sequence[str]], reading: Reading
+) -> Choice:
+    """Choose by --columns, else by the header, else by what the first rows hold."""
+    width = max(map(len, [header, *rows]))
+    columns = [[row[i].strip() if i < len(row) else "" for row in rows] for i in range(width)]
+    headings = [understand(cell, reading) for cell in header] + [Heading()] * (width - len(header))
+    if reading.columns:
+        places = _named_columns(name, header, width, reading.columns)
+    else:
+        places = _by_heading(headings, columns, reading) or _by_content(name, headings, columns)
+    offered = [_language(headings[i], reading, rare=True) for i in places]
+    if len(places) == 2 and not any(offered) and not reading.columns:
+        offered = _from_file_name(name, reading)
+    if len(places) > 2 and not (any(offered) and any(wanted(reading))) and None in offered:
+        raise _unclear(name, places, columns)
+    first, second = (1, 0) if reading.reverse else (0, 1)
+    if any(offered):
+        first, second = pick(name, offered, reading)
+    return Choice(places[first], places[second], labels(offered[first], offered[second], reading))
+
+
+def _named_columns(name: str, header: Sequence[str], width: int, columns: str) -> list[int]:
+    titles = [cell.strip().casefold() for cell in header]
+    places = []
+    for word in (word.strip().casefold() for word in columns.split(",")):
+        if word.isdecimal() and 1 <= int(word) <= width:
+            places.append(int(word) - 1)
+        elif titles.count(word) == 1:
+            places.append(titles.index(word))
+        else:
+            known = f": {', '.join(header)}" if header else ", and no header that I know"
+            raise Error(f"--columns: {name} has no column {word!r}. It has {width}{known}.")
+    if len(places) != 2 or places[0] == places[1]:
+        raise Error("--columns takes two columns, the source and then the target, as in 2,3.")
+    return places
+
+
+def _language(heading: Heading, reading: Reading, *, rare: bool = False) -> str | None:
+    tag = heading.language
+    return tag if rare or is_common(tag) or tag in wanted(reading) else None
+
+
+def _by_heading(headings: list[Heading], columns: list[list[str]], reading: Reading) -> list[int]:
+    """The columns whose headings name a language or a side, the source first; or none."""
+    is_text = [not _is_bookkeeping(column) for column in columns]
+    named = [i for i, h in enumerate(headings) if h.role != "bookkeeping" and _language(h, reading)]
+    sides = [i for i, h in enumerate(headings) if h.role in ("source", "target") and i not in named]
+    rare = [i for i, h in enumerate(headings) if h.language and i not in named and is_text[i]]
+    if len(named) > 1:  # a "source" may then be where the row came from
+        sides = [i for i in sides if is_text[i]]
+    if len(named + sides) > 1:
+        rare = [i for i in rare if headings[i].role != "bookkeeping"]
+    order = {"source": 0, "target": 2}
+    places = sorted(named + sides + rare, key=lambda i: (order.get(headings[i].role or "", 1), i))
+    if len(places) == 1:
+        others = [i for i, h in enumerate(headings) if h.role == "text" and i not in places]
+        places = sorted(places + others, key=lambda i: (order.get(headings[i].role or "", 1), i))
+    return places if len(places) > 1 else []
+
+
+def _by_content(name: str, headings: list[Heading], columns: list[list[str]]) -> list[int]:
+    """The first two columns of text, unless another looks as much like a translation."""
+    filled = [i for i, column in enumerate(columns) if any(column) or headings[i].known]
+    filled = [i for i in filled if headings[i].role != "bookkeeping"]
+    if len(filled) < 2:
+        raise Error(
+            f"{name} has only one column of text, and a pair needs two. "
+            "If its columns are there, name them with --columns, as in 1,2."
+        )
+    texts = [i for i in filled if not _is_bookkeeping(columns[i])]
+    if len(filled) == 2 or not texts or texts in ([filled[0]], [filled[1]]):
+        return filled[:2]
+    if len(texts) == 1:
+        raise _unclear(name, filled, columns)
+    rivals = [i for i in texts[2:] if 2 * sum(map(bool, columns[i])) > len(columns[i])]
+    fits = [_fit(columns[i], columns[j]) for i, j in combinations(texts[:2] + rivals[:8], 2)]
+    if rivals and fits[0] < max(0.5, max(fits[1:]) + 0.25):
+        raise _unclear(name, texts, columns)
+    return texts[:2]
+
+
+def _is_bookkeeping(column: list[str]) -> bool:
+    """Numbers, dates, keys, credits, or a few values over and over."""
+    values = [cell for cell in column if cell]
+    if sum(
+        bool(cell.isascii() and _NOT_TEXT.fullmatch(cell[:200])) for cell in values
+    ) >= 0.8 * len(values):
+        return True
+    return len(values) > 1 and len(set(values)) <= max(1, min(20, len(values) // 5))
+
+
+def _fit(one: list[str], other: list[str]) -> float:
+    """How closely the lengths in two columns go together."""
+    lengths = [(len(a), len(b)) for a, b in zip(one, other, strict=True) if a and b]
+    try:
+        return statistics.correlation(*zip(*lengths, strict=True)) if len(lengths) > 2 else 0.0
+    except statistics.StatisticsError:  # all of one length
+        return 0.0
+
+
+def _from_file_name(name: str, reading: Reading) -> list[str | None]:
+    """The languages of `eng-fra.txt`, unless the user speaks of others."""
+    source, target = wanted(reading)
+    among = (source, target) if source and target else None
+    shown = names.direction(PurePath(name).name, among=among)
+    if shown and all(matches(base(tag), shown) for tag in (source, target) if tag):
+        return list(shown)
+    return [None, None]
+
+
+def _unclear(name: str, places: list[int], columns: list[list[str]]) -> Error:
+    shown = ", ".join(f"{i + 1} ({next(filter(None, columns[i]), '')[:30]!r})" for i in places[:8])
+    return Error(
+        f"{name} has text in columns {shown}. Say which are the source and the target with "
+        f"--columns, as in --columns {places[0] + 1},{places[1] + 1}."
+    )

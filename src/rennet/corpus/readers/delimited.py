@@ -1,0 +1,155 @@
+"""Tab-, comma- and semicolon-separated text."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from rennet.corpus.file import File
+from rennet.corpus.pairs import Reading
+from rennet.corpus.part import Part
+from rennet.corpus.readers.columns import Cells
+from rennet.corpus.readers.headings import find_header
+from rennet.corpus.readers.table import read_table
+from rennet.errors import Error
+
+NAMES = {"\t": "tab", ",": "comma", ";": "semicolon"}
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
+_QUOTED = re.compile(r'(?:^|(?<=[\t,;]))[ ]?"(?:[^"]|"")*+"(?=[ ]*(?:[\t,;]|$))', re.MULTILINE)
+_TAB_CELL = re.compile(r'(?:"((?:[^"]++|"")*+)"|([^"\t]*+))(\t|\Z)')
+_MAX_CELL = csv.field_size_limit()
+
+
+def named_separator(reading: Reading) -> str | None:
+    if not reading.separator:
+        return None
+    spellings = {name: mark for mark, name in NAMES.items()} | {"\\t": "\t"}
+    mark = spellings.get(reading.separator.lower(), reading.separator)
+    if len(mark) != 1 or mark in '"\r\n':
+        raise Error("--separator takes tab, comma, semicolon, or one character.")
+    return mark
+
+
+def find_separator(file: File, lines: list[str], reading: Reading) -> str | None:
+    """What separates the columns of a file that starts with these lines, if it has columns."""
+    if hint := _EXCEL_HINT.fullmatch(lines[0]):
+        return hint[1]
+    bare = [line for line in _QUOTED.sub("q", "\n".join(lines)).split("\n") if line.strip()]
+    tabbed = sum("\t" in line.strip() for line in lines)
+    if _share(bare, r"\S\s*\t\s*\S") > 0.5 or (file.suffix == ".tsv" and 2 * tabbed >= len(bare)):
+        return "\t"
+    for mark in NAMES:
+        if _has_header(lines, mark, reading):
+            return mark
+    # In prose a space follows a comma, and in numbers digits stand around it.
+    tight = {mark: _share(bare, rf"{mark}(?!\s)(?<!\d,(?=\d))") for mark in ",;"}
+    found = [mark for mark in ",;" if tight[mark] >= 0.8]
+    if not found and file.suffix == ".csv":
+        found = [mark for mark in ",;" if _share(bare, mark) > 0.6]
+    if len(found) == 2:
+        raise Error(
+            f"{file.name} has both commas and semicolons in its rows. Say which stands between "
+            "the columns, with --separator comma or --separator semicolon."
+        )
+    if not found and tabbed and _share(bare, "\t") > (0.2 if file.suffix == ".tsv" else 0.8):
+        return "\t"  # most rows are still to be translated
+    return found[0] if found else None
+
+
+def read_delimited(file: File, separator: str, reading: Reading) -> Part:
+    about = f"{NAMES.get(separator, repr(separator))}-separated text"
+    if separator != "\t":
+        rows = _quoted_rows(file.name, file.lines(), separator)
+    elif _is_quoted_by_spreadsheet(file):
+        rows = _quoted_rows(file.name, file.lines(), separator)
+        about += ", quoted by a spreadsheet"
+    else:
+        rows = ((number, line.split("\t")) for number, line in enumerate(file.lines(), 1))
+    if _EXCEL_HINT.fullmatch(next(file.lines(), "")):
+        next(rows)
+    return read_table(file.name, about, rows, reading, strict=separator != "\t")
+
+
+def _share(lines: list[str], pattern: str) -> float:
+    """The share of lines that have a pattern, below what may be a title."""
+    found = [bool(re.search(pattern, line)) for line in lines]
+    title = found.index(True) if True in found[:6] else 0
+    rows = found[title:] if len(found) - title > 1 else found
+    return sum(rows) / max(1, len(rows))
+
+
+def _has_header(lines: list[str], mark: str, reading: Reading) -> bool:
+    try:
+        rows = list(islice(_quoted_rows("", lines, mark), 30))
+    except Error:
+        return False
+    header = find_header(rows, reading)
+    if header is None:
+        return False
+    below = [cells for _, cells in rows[header + 1 :] if any(cells)]
+    return 2 * sum(len(cells) > 1 for cells in below) >= len(below)
+
+
+def _quoted_rows(name: str, lines: Iterable[str], separator: str) -> Iterator[Cells]:
+    ended = (line.replace("\r", " ").rstrip(" ") + "\n" for line in lines)
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=separator != " ", strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if "expected after" in str(error):
+            cause = 'a cell goes on after its closing quote mark. Double those within it ("")'
+        elif "limit" in str(error):
+            cause = f"a quote is left open, or a cell passes the limit of {_MAX_CELL:,} characters"
+        else:
+            cause = "a quote is left open, or the file is cut off. Close the quote"
+        raise Error(f"{name}, line {line}: {cause}.") from None
+
+
+def _is_quoted_by_spreadsheet(file: File) -> bool:
+    """Whether every quote mark in tab-separated text is where a spreadsheet would have put it.
+
+    A spreadsheet quotes all text, or just the cells that need it; Excel counts a comma as a need.
+    """
+    if not any(b'"' in block for block in file.blocks()):
+        return False
+    bare_text = bare_comma = for_comma = for_nothing = False
+    for record in _records(file.lines()):
+        cells = _split_quoted(record)
+        if cells is None:
+            return False
+        for quoted, text in cells:
+            if not quoted:
+                bare_text = bare_text or any(map(str.isalpha, text))
+                bare_comma = bare_comma or "," in text
+            elif "\t" in text and ("\n" in text or len(cells) == 1):
+                return False  # a quotation that opens in one cell and closes in a later one
+            elif not re.search(r'["\n\t\r]', text):
+                for_comma, for_nothing = for_comma or "," in text, for_nothing or "," not in text
+        if bare_text and (for_nothing or (for_comma and bare_comma)):
+            return False
+    return True
+
+
+def _records(lines: Iterator[str]) -> Iterator[str]:
+    """Lines, joined while a quote is open."""
+    for record in lines:
+        open_quote = record.count('"') % 2
+        while open_quote and len(record) < _MAX_CELL and (more := next(lines, None)) is not None:
+            record += "\n" + more
+            open_quote ^= more.count('"') % 2
+        yield record
+
+
+def _split_quoted(record: str) -> list[tuple[bool, str]] | None:
+    if '"' not in record:
+        return [(False, record)]
+    cells, position = [], 0
+    while cell := _TAB_CELL.match(record, position):
+        cells.append((cell[1] is not None, cell[1] or cell[2] or ""))
+        if not cell[3]:
+            return cells
+        position = cell.end()
+    return None

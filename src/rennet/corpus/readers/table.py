@@ -1,0 +1,96 @@
+"""Pairs from rows of cells, whichever format they came in."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from rennet.corpus.pairs import Reading
+from rennet.corpus.part import KEEP, Part, Row
+from rennet.corpus.readers.columns import Cells, Choice, choose_columns
+from rennet.corpus.readers.headings import find_header
+from rennet.errors import Error
+
+SAMPLE = 1000  # filled rows that decide on the columns
+
+
+def read_table(
+    name: str,
+    about: str,
+    rows: Iterator[Cells],
+    reading: Reading,
+    *,
+    strict: bool = False,
+    header: Sequence[str] = (),
+) -> Part:
+    """`strict` is for separators that also occur in text, where a stray cell means a split one."""
+    sample = _sample(rows)
+    if not header and (place := find_header(sample, reading)) is not None:
+        line, header = sample[place]
+        sample = sample[place + 1 :]
+        about += f", header on line {line}"
+    filled = [cells for _, cells in sample if _filled(cells)]
+    if not filled:
+        raise Error(f"{name} holds no pairs" + (", only a header." if header else "."))
+    pairs = [cells for cells in filled if _filled(cells) > 1] or filled
+    choice = choose_columns(name, header, pairs, reading)
+    shown = (
+        repr(header[i].strip()) if i < len(header) and header[i].strip() else str(i + 1)
+        for i in (choice.source, choice.target)
+    )
+    part = Part(name, f"{about}, columns {' and '.join(shown)}", choice.languages, iter(()))
+    width = len(header) or _usual_width(pairs)
+    checked = chain(sample, rows)
+    part.rows = _pairs(
+        checked if reading.columns else _within(part, checked, width, strict), choice, header
+    )
+    part.can_slip = True
+    return part
+
+
+def _sample(rows: Iterator[Cells]) -> list[Cells]:
+    """The first rows, with each run of empty ones cut down to one."""
+    sample: list[Cells] = []
+    for row in rows:
+        if _filled(row[1]) or (sample and _filled(sample[-1][1])):
+            sample.append(row)
+        if len(sample) >= SAMPLE:
+            break
+    return sample
+
+
+def _usual_width(rows: Sequence[Sequence[str]]) -> int:
+    """The fewest cells that a fair share of the rows have."""
+    widths = sorted(map(len, rows))
+    return max(2, widths[len(widths) // 10])
+
+
+def _within(part: Part, rows: Iterable[Cells], width: int, strict: bool) -> Iterator[Cells]:
+    """Rows, watched for cells beyond the table's edge."""
+    count = first = 0
+    for line, cells in rows:
+        if len(cells) > width and _filled(cells[width:]):
+            if strict:
+                raise Error(
+                    f"{part.name}, line {line}: {len(cells)} cells, where the table has {width}. "
+                    "Put text that holds the separator in double quotes. If the further cells "
+                    "are only notes, name the two columns with --columns, as in 1,2."
+                )
+            count, first = count + 1, first or line
+        yield line, cells
+    if count:
+        part.warnings.append(
+            f"{part.name}: cells beyond column {width} were ignored in {count:,} of the rows, "
+            f"first on line {first}. Check that no tab has split a sentence there."
+        )
+
+
+def _pairs(rows: Iterable[Cells], choice: Choice, header: Sequence[str]) -> Iterator[Row]:
+    first, second = choice.source, choice.target
+    for line, cells in rows:
+        source = cells[first] if first < len(cells) else ""
+        target = cells[second] if second < len(cells) else ""
+        if (source.strip() or _filled(cells)) and cells != header:  # joined files repeat theirs
+            yield line, source, target, KEEP
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
