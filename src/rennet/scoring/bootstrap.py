@@ -47,7 +47,9 @@ def difference(metric: Metric, statistics: Array, baseline: Array) -> Difference
     observed, resampled = float(gain(both.sum(axis=0))), gain(_resample(both))
     # Centred, the resampled gains show what chance alone would give.
     as_large = np.count_nonzero(np.abs(resampled - resampled.mean()) >= abs(observed))
-    p = (int(as_large) + 1) / (RESAMPLES + 1) if len(both) > 1 else 1.0
+    # A few sentences vary too little to show that. Even if one system wins them all, coins
+    # tossed for each would agree this often.
+    p = max((int(as_large) + 1) / (RESAMPLES + 1), 0.5 ** (len(both) - 1))
     return Difference(observed, *_interval(resampled), p)
 
 
