@@ -1,0 +1,1 @@
+"""Self-contained pages about a training, or about several side by side."""

@@ -1,0 +1,52 @@
+"""Filling in a template. Whatever goes in is escaped, unless we drew it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+import rennet
+from rennet.files import atomic_write
+from rennet.folder import Manifest
+from rennet.heatmap.labels import printable
+from rennet.heatmap.svg import svg
+from rennet.translate.sentence import Sentence
+from rennet.translate.words import grid
+
+
+def write_page(path: Path, template: str, **content: Any) -> None:
+    environment = Environment(
+        loader=PackageLoader("rennet.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(count="{:,}".format, score="{:.1f}".format, duration=duration)
+    environment.filters.update(heatmap=_heatmap, printable=printable)
+    page = environment.get_template(template).render(version=rennet.__version__, **content)
+    with atomic_write(path) as file:
+        file.write(page.encode(errors="replace"))
+
+
+def settings_of(manifest: Manifest) -> dict[str, dict[str, str]]:
+    """Each section's settings, with their values as a settings file would have them."""
+    return {
+        section: {
+            name: json.dumps(value, ensure_ascii=False)
+            for name, value in values.items()
+            if value is not None
+        }
+        for section, values in manifest.settings.model_dump(exclude={"preset"}).items()
+    }
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.0f} s" if seconds < 100 else f"{seconds / 60:.1f} min"
+
+
+def _heatmap(sentence: Sentence, job: str) -> Markup:
+    """Empty for a model without attention. A single word is drawn letter by letter."""
+    return Markup("" if sentence.heads is None else svg(grid(sentence, pieces=job == "words")))

@@ -1,0 +1,62 @@
+"""`report.html`: what one training did."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rennet.folder import DROPPED, REPORT, Manifest
+from rennet.report import charts
+from rennet.report.examples import best_typical_worst, quality
+from rennet.report.history import History
+from rennet.report.page import settings_of, write_page
+from rennet.scoring import score
+from rennet.scoring.lengths import bands, by_length, source_lengths
+from rennet.scoring.metrics import METRICS
+from rennet.scoring.results import metrics_for, results_of
+from rennet.translate.sentence import Sentence
+
+_EXAMPLES = 3  # of each kind
+_KINDS = ("Best examples", "Typical examples", "Worst examples")
+
+
+def write_report(
+    folder: Path, manifest: Manifest, sentences: Sequence[Sentence], references: Sequence[str]
+) -> None:
+    """`sentences` are the dev set's translations, with attention if the model has any."""
+    texts = [sentence.text for sentence in sentences]
+    scores = score(texts, references, language=manifest.target_language)
+    (result,) = results_of({"dev": scores}, metrics_for(manifest.job))
+    metric, history = METRICS[manifest.run.metric], History(folder)
+    lengths, unit = source_lengths([sentence.source for sentence in sentences])
+    groups = bands(lengths)
+    shown = best_typical_worst(quality(scores, manifest.job), lengths, _EXAMPLES)
+    write_page(
+        folder / REPORT,
+        "training.html",
+        name=folder.resolve().name,
+        manifest=manifest,
+        settings=settings_of(manifest),
+        dropped=(folder / DROPPED).exists(),
+        pairs=len(references),
+        result=result,
+        signatures=result.signatures,
+        metric=metric,
+        loss=charts.curves(
+            {"training": history.curve("loss"), "dev": history.curve("dev_loss")},
+            x_label="steps",
+            y_label="loss",
+        ),
+        dev_score=charts.curves(
+            {metric.label: history.curve("dev_score")}, x_label="steps", y_label=metric.label
+        ),
+        by_length=charts.intervals(
+            {metric.label: by_length(metric, scores.statistics(metric), groups)},
+            [band.label for band in groups],
+            x_label=f"{unit} in the source",
+            y_label=metric.label,
+        ),
+        band_sizes=[len(band.rows) for band in groups],
+        examples={
+            kind: [(sentences[row], references[row]) for row in rows]
+            for kind, rows in zip(_KINDS, shown, strict=True)
+        },
+    )
