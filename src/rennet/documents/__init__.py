@@ -1,0 +1,1 @@
+"""Translating a file so that only its text changes."""

@@ -1,0 +1,199 @@
+"""HTML, a whole page or a fragment: the text that a reader sees, in the markup as it was typed."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from rennet.corpus.text import decode, is_encoding
+from rennet.corpus.xml import declared_encoding
+from rennet.documents.encoding import encode_like
+from rennet.documents.html_tokens import Token, escape, tokens, unescape
+from rennet.documents.inline import translate_passages
+from rennet.documents.job import Job, Translate, check_tags
+from rennet.documents.pieces import Kind, Passage, Piece, has_letters, laid_out, render
+from rennet.errors import Error
+
+MAX_DEPTH = 512
+
+
+def _names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+_ENDS_PARAGRAPH = _names(
+    """address article aside blockquote center dd details dialog dir div dl dt fieldset figcaption
+    figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr li main menu nav ol p pre search section
+    summary table ul xmp"""
+)
+_BLOCKS = _ENDS_PARAGRAPH | _names(
+    """audio base body button canvas caption col colgroup datalist frame frameset head html iframe
+    label legend link meta noembed noframes noscript object optgroup option select tbody td template
+    textarea tfoot th thead title tr video"""
+)
+_VOID = _names("area base br col embed frame hr img input link meta param source track wbr")
+_CODE = _names("code kbd samp var pre xmp math svg")  # translate="yes" overrules these
+_UNSEEN = _names("script style textarea iframe noembed noframes")
+# A start tag, the elements that it ends unasked, and those past which it does not look.
+_IMPLIED_ENDS = [
+    (_ENDS_PARAGRAPH, _names("p"), _BLOCKS),
+    (_names("li"), _names("li"), _names("ul ol menu")),
+    (_names("dd dt"), _names("dd dt"), _names("dl")),
+    (_names("td th tr tbody tfoot"), _names("td th"), _names("table")),
+    (_names("tr tbody tfoot"), _names("tr"), _names("table")),
+    (_names("tbody tfoot"), _names("thead tbody"), _names("table")),
+    (_names("option optgroup"), _names("option"), _BLOCKS),
+    (_names("rt rp"), _names("rt rp"), _names("ruby")),
+    (_names("body"), _names("head"), _names("html")),
+]
+_ATTRIBUTES = _names("alt title placeholder aria-label aria-description aria-placeholder")
+_DESCRIPTIONS = _names(
+    "description keywords og:title og:description twitter:title twitter:description"
+)
+
+
+def translate_html(markup: str, translate: Translate) -> str:
+    return _translate(markup, Job(translate=translate, name="The HTML"))
+
+
+def translate_document(data: bytes, job: Job) -> bytes:
+    encoding = job.encoding or declared_encoding(data[:200]) or _charset(data)
+    markup = _translate(decode(data, job.name, encoding), job)
+    return encode_like(data, markup, encoding, "xmlcharrefreplace")
+
+
+def _charset(data: bytes) -> str | None:
+    """What a <meta> near the top declares."""
+    for token in tokens(data[:4096].decode("latin-1")):
+        if token.kind == "start" and token.name == "meta":
+            match = re.search(r"""charset\s*=\s*["']?([\w.:-]+)""", token.spelt, re.IGNORECASE)
+            if match and is_encoding(match[1]) and not match[1].lower().startswith("utf-16"):
+                return match[1]
+    return None
+
+
+def _translate(markup: str, job: Job) -> str:
+    check_tags(markup.count("<"), job.name)
+    page = _Page(markup, job.name)
+    values = [laid_out(token.attributes[name]) for token, name in page.attributes]
+    text, *translated = translate_passages([_part_links(page.pieces), *values], job)
+    for (token, name), value in zip(page.attributes, map(render, translated), strict=True):
+        if value != token.attributes[name]:
+            token.set(name, value)
+    return render(text, escape)
+
+
+@dataclass(frozen=True)
+class _Element:
+    name: str
+    translated: bool
+    preformatted: bool
+
+
+class _Page:
+    """The whole page as one passage, and the attributes to translate."""
+
+    def __init__(self, markup: str, name: str) -> None:
+        self.pieces: Passage = []
+        self.attributes: list[tuple[Token, str]] = []
+        self._opened = [_Element("", translated=True, preformatted=False)]
+        for token in tokens(markup):
+            self.pieces += self._read(token)
+            if len(self._opened) > MAX_DEPTH + 1:
+                line = markup.count("\n", 0, token.offset) + 1
+                raise Error(
+                    f"{name}, line {line}: elements nest more than {MAX_DEPTH} deep, which is the "
+                    "limit. Close those that are left open."
+                )
+
+    def _read(self, token: Token) -> Passage:
+        if token.kind == "text":
+            return self._text(token)
+        if token.kind == "start":
+            return [self._start(token)]
+        if token.kind == "end":
+            self._close(frozenset([token.name]), frozenset(["table"]))
+            return [_piece(token, Kind.CLOSE)]
+        # A template's statement is an OPEN with no partner, so that `if` stays before `endif`.
+        kinds = {"variable": Kind.WORD, "statement": Kind.OPEN}
+        return [Piece(kinds.get(token.kind, Kind.MARK), token)]
+
+    def _text(self, token: Token) -> Passage:
+        parent = self._opened[-1]
+        if parent.name in _UNSEEN:
+            return [Piece(Kind.MARK, token)]
+        if not parent.translated:
+            return [Piece(Kind.MARK if token.spelt.isspace() else Kind.WORD, token)]
+        text = unescape(token.spelt)
+        return laid_out(text) if parent.preformatted else [Piece(Kind.TEXT, token, text)]
+
+    def _start(self, token: Token) -> Piece:
+        for starts, ended, bounds in _IMPLIED_ENDS:
+            if token.name in starts:
+                self._close(ended, bounds)
+        parent = self._opened[-1]
+        wanted = _is_wanted(token)
+        if parent.translated if wanted is None else wanted:
+            self.attributes += [(token, name) for name in _text_attributes(token)]
+        if token.name in _VOID or token.closes_itself:
+            return _piece(token, Kind.MARK)
+        translated = parent.translated and token.name not in _CODE if wanted is None else wanted
+        preformatted = parent.preformatted or token.name == "pre"
+        self._opened.append(_Element(token.name, translated, preformatted))
+        return _piece(token, Kind.OPEN)
+
+    def _close(self, names: frozenset[str], bounds: frozenset[str]) -> None:
+        for depth in reversed(range(len(self._opened))):
+            if self._opened[depth].name in names:
+                del self._opened[depth:]
+                return
+            if self._opened[depth].name in bounds:
+                return
+
+
+def _piece(token: Token, kind: Kind) -> Piece:
+    if token.name == "br":
+        return Piece(Kind.BREAK, token)
+    return Piece(Kind.WALL if token.name in _BLOCKS else kind, token, key=token.name)
+
+
+def _is_wanted(token: Token) -> bool | None:
+    """Whether the element asks to be translated; None if it does not say."""
+    if "notranslate" in token.attributes.get("class", "").split():
+        return False
+    return {"no": False, "yes": True, "": True}.get(token.attributes.get("translate", "?").lower())
+
+
+def _text_attributes(token: Token) -> Iterator[str]:
+    given = token.attributes
+    yield from (name for name in given if name in _ATTRIBUTES)
+    if token.name in ("option", "optgroup", "track") and "label" in given:
+        yield "label"
+    about = given.get("name") or given.get("property") or ""
+    if token.name == "meta" and about.lower() in _DESCRIPTIONS and "content" in given:
+        yield "content"
+    is_button = given.get("type", "").lower() in ("button", "reset", "submit")
+    # The value of a button with a name is sent to the server, which may depend on it.
+    if token.name == "input" and is_button and "value" in given and "name" not in given:
+        yield "value"
+
+
+def _part_links(pieces: Passage) -> Passage:
+    """Links with no words around them, as in a menu, are not one sentence. Nor are components."""
+
+    def is_item(piece: Piece) -> bool:
+        name = str(piece.key)
+        return piece.kind in (Kind.OPEN, Kind.CLOSE) and (name == "a" or "-" in name)
+
+    parted: Passage = []
+    for _, group in groupby(pieces, lambda piece: piece.kind is Kind.WALL):
+        block, outside, depth = list(group), [], 0
+        for piece in block:
+            if is_item(piece):
+                depth = depth + 1 if piece.kind is Kind.OPEN else max(depth - 1, 0)
+            elif not depth:
+                outside.append(piece)
+        if not has_letters(outside):
+            block = [replace(piece, kind=Kind.WALL) if is_item(piece) else piece for piece in block]
+        parted += block
+    return parted

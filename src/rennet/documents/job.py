@@ -1,0 +1,49 @@
+"""What every format is given: the translator, and what is known about the file."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from rennet.errors import Error
+
+Translate = Callable[[list[str]], list[str]]
+Progress = Callable[[int, int], None]
+
+MAX_BYTES = 200_000_000  # of a file, and of all that a zip unpacks to
+MAX_TAGS = 3_000_000
+BATCH_LINES = 256
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    translate: Translate
+    name: str  # of the file, for messages
+    encoding: str | None = None
+    target_language: str | None = None
+    progress: Progress | None = None
+
+    def translations(self, lines: Iterable[str]) -> dict[str, str]:
+        """Each distinct line's translation. A format asks once, so that progress has one total."""
+        distinct = sorted(dict.fromkeys(lines), key=len)  # like lengths make cheap batches
+        done: dict[str, str] = {}
+        for start in range(0, len(distinct), BATCH_LINES):
+            self._report(start, len(distinct))
+            batch = distinct[start : start + BATCH_LINES]
+            done.update(zip(batch, self.translate(batch), strict=True))
+        self._report(len(distinct), len(distinct))
+        return done
+
+    def _report(self, done: int, total: int) -> None:
+        if self.progress:
+            self.progress(done, total)
+
+
+def check_size(size: int, name: str) -> None:
+    if size > MAX_BYTES:
+        raise Error(
+            f"{name} holds more than {MAX_BYTES // 10**6} MB, which is the limit. Split it."
+        )
+
+
+def check_tags(count: int, name: str) -> None:
+    if count > MAX_TAGS:
+        raise Error(f"{name} holds more than {MAX_TAGS:,} tags, which is the limit. Split it.")

@@ -1,0 +1,157 @@
+"""XLIFF 1.2, SDLXLIFF and XLIFF 2: empty targets are filled, and marked for review."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rennet.documents.inline import translate_passages
+from rennet.documents.job import Job
+from rennet.documents.pieces import render
+from rennet.documents.tree import Document, Node, escape
+from rennet.documents.xliff_codes import passage_of
+from rennet.errors import Error
+
+_UNTRANSLATED = ("new", "needs-translation", "initial")
+
+
+@dataclass(frozen=True)
+class _Segment:
+    unit: Node  # <trans-unit> in version 1, <segment> in version 2
+    source: Node
+    target: Node | None  # none yet
+    record: Node | None = None  # <sdl:seg>, where Trados keeps a segment's state
+
+
+def translate_document(data: bytes, job: Job) -> bytes:
+    document = Document(data, job.name, job.encoding)
+    root = document.root
+    if root.name != "xliff":
+        raise Error(
+            f"{job.name}, line {root.element.sourceline}: this is not XLIFF: it starts with "
+            f"<{root.name}>, not <xliff>. Export it as XLIFF."
+        )
+    units = root.walk("segment" if _is_version_2(root) else "trans-unit")
+    segments = [segment for unit in units if _is_open(unit) for segment in _segments(unit)]
+    passages = [passage_of(segment.source) for segment in segments]
+    for segment, passage in zip(segments, translate_passages(passages, job), strict=True):
+        target = segment.target or _add_target(segment.unit, segment.source)
+        target.fill([render(passage, escape)])
+        _mark_for_review(segment)
+    if segments:
+        _name_language(root, job.target_language)
+    return bytes(document)
+
+
+def _is_version_2(root: Node) -> bool:
+    return (root.get("version") or "").startswith("2")
+
+
+def _is_open(unit: Node) -> bool:
+    """Whether the file lets this unit be changed."""
+    return not (
+        unit.inherited("translate") == "no"
+        or unit.get("approved") == "yes"
+        or unit.get("state") in ("reviewed", "final")
+        or unit.get("{MQXliff}locked") in ("locked", "true")
+    )
+
+
+def _segments(unit: Node) -> Iterator[_Segment]:
+    """The segments of a unit that still lack a translation."""
+    source, target, segmented = unit.find("source"), unit.find("target"), unit.find("seg-source")
+    if source is None:
+        return
+    state = unit.get("state") or (target.get("state") if target else None)
+    sources = _marked_segments(segmented)
+    if segmented and sources and (target is None or _is_blank(target)):
+        target = _copy_segments(unit, segmented)
+    targets = _marked_segments(target)
+    if not sources or not targets:
+        if _is_wanting(source, target, state):
+            yield _Segment(unit, source, target)
+        return
+    records = {seg.get("id"): seg for seg in unit.walk("seg")}
+    for mid, node in sources.items():
+        # The space in the id of a segment that was split (`4 a`) is escaped in `mid`.
+        record = records.get((mid or "").replace("_x0020_", " "))
+        locked = record is not None and record.get("locked") == "true"
+        if mid in targets and not locked and _is_wanting(node, targets[mid], state):
+            yield _Segment(unit, node, targets[mid], record)
+
+
+def _is_wanting(source: Node, target: Node | None, state: str | None) -> bool:
+    if _is_blank(source):
+        return False
+    if target is None or _is_blank(target):
+        return True
+    # Some exporters copy the source into the target, and say so in the state.
+    return state in _UNTRANSLATED and _words(source) == _words(target) and bool(_words(source))
+
+
+def _is_blank(node: Node) -> bool:
+    return not node.nodes and not _words(node)
+
+
+def _words(node: Node) -> list[str]:
+    return "".join(map(str, node.element.itertext())).split()
+
+
+def _marked_segments(node: Node | None) -> dict[str | None, Node]:
+    marks = node.walk("mrk") if node else ()
+    return {mark.get("mid"): mark for mark in marks if mark.get("mtype") == "seg"}
+
+
+def _add_target(unit: Node, after: Node) -> Node:
+    """An empty target after the source, indented as that is."""
+    after = unit.find("seg-source") or after
+    element = after.element.makeelement("target")
+    target = Node(element, f"<{after.prefix}target{_declarations(after)}>")
+    target.end = f"</{after.prefix}target>"
+    at = unit.children.index(after)
+    indent = unit.children[at - 1] if at else ""
+    unit.children[at + 1 : at + 1] = [indent if str(indent).isspace() else "", target]
+    return target
+
+
+def _declarations(node: Node) -> str:
+    return "".join(re.findall(r"""\s(?:xml:space|xmlns[\w:.-]*)=(?:"[^"]*"|'[^']*')""", node.start))
+
+
+def _copy_segments(unit: Node, segmented: Node) -> Node:
+    """Give the target the source's division into segments."""
+
+    def copy(child: object) -> object:
+        if not isinstance(child, Node):
+            return child
+        if child.get("mtype") == "seg":
+            empty = child.element.makeelement("mrk", mtype="seg", mid=child.get("mid") or "")
+            return Node(empty, child.start, [], child.end)
+        return Node(child.element, child.start, list(map(copy, child.children)), child.end)
+
+    target = unit.find("target") or _add_target(unit, segmented)
+    target.fill(list(map(copy, segmented.children)))
+    return target
+
+
+def _mark_for_review(segment: _Segment) -> None:
+    unit = segment.unit
+    if unit.name == "segment":
+        unit.set("state", "initial")  # what version 2 has for "fuzzy"
+        unit.set("subState", "rennet:machine-translated")
+    elif target := unit.find("target"):
+        target.set("state", "needs-review-translation")
+        target.set("state-qualifier", "mt-suggestion")
+    if segment.record:
+        segment.record.set("conf", "Draft")
+        segment.record.set("origin", "mt")
+        segment.record.set("origin-system", "rennet")
+
+
+def _name_language(root: Node, language: str | None) -> None:
+    if _is_version_2(root):
+        if not root.get("trgLang"):  # required once there are targets; "und" is "undetermined"
+            root.set("trgLang", (language or "und").replace("_", "-"))
+    elif language:
+        for file in root.nodes:
+            if file.name == "file" and not file.get("target-language"):
+                file.set("target-language", language.replace("_", "-"))
