@@ -24,7 +24,7 @@ def _option(flag: str, about: str, metavar: str | None = None) -> Any:
 Data = Annotated[
     list[Path],
     typer.Argument(
-        metavar="DATA...",
+        metavar="DATA",
         help="Bilingual files (TSV, CSV, XLSX, JSON Lines, TMX, XLIFF, PO), "
         "two line-aligned files, or their prefix.",
         show_default=False,

@@ -13,7 +13,7 @@ _SLACK = 10  # characters added to both sides, since short texts vary more
 
 
 def clean(ledger: Ledger, dev_start: int) -> None:
-    """Mark the pairs to drop. Rows from `dev_start` on are the user's own dev set, kept if usable."""
+    """Mark the pairs to drop. Rows from `dev_start` on are a given dev set, kept if usable."""
     fates, sources, targets = ledger.fates, ledger.lengths(0), ledger.lengths(1)
     fates[(fates == KEEP) & ((sources == 0) | (targets == 0))] = Fate.EMPTY_SIDE
     fates[(fates == KEEP) & (np.maximum(sources, targets) > MAX_CHARACTERS)] = Fate.TOO_LONG

@@ -62,7 +62,7 @@ class File:
         return decode_chunks(self.blocks(), self.name, declared or self.encoding)
 
     def lines(self, declared: str | None = None) -> Iterator[str]:
-        """Lines without their ends. Only LF ends one, or CR in a file that has no LF between lines."""
+        """Lines without their ends. Only LF ends one; or CR, in a file that has no LF."""
         return chain.from_iterable(self._batches_of_lines(declared))
 
     def _batches_of_lines(self, declared: str | None) -> Iterator[list[str]]:

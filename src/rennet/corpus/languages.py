@@ -53,6 +53,7 @@ def from_name(text: str) -> str | None:
     return from_tag(f"{tag}-{detail}") or from_tag(tag)
 
 
+@lru_cache(maxsize=4096)
 def standard(language: str) -> str:
     """A language as a user or a file gives it. One that no registry knows is taken as it is."""
     language = language.strip()
@@ -64,7 +65,7 @@ def base(tag: str) -> str:
 
 
 def is_common(tag: str | None) -> bool:
-    """Whether it has a two-letter code. Most words of three letters are the code of some language."""
+    """Whether it has a two-letter code. Most three-letter words are some language's code."""
     return tag is not None and len(base(tag)) == 2
 
 
@@ -87,10 +88,12 @@ def pick(
     Where the data has an order of its own, that decides what --from and --to leave open.
     """
     source, target = (_place(name, language, offered) for language in wanted(reading))
+    if reading.source_language and not reading.target_language and source is None:
+        source = 0 if offered[0] is None else None  # such as the msgid of a PO file
     if source is not None and source == target:
         raise Error(f"--from and --to mean the same side of {name}, which has {listed(offered)}.")
     free = [i for i in range(len(offered)) if i not in (source, target)]
-    if source is None and target is None and len(free) == 2 and ordered:
+    if not any(wanted(reading)) and len(free) == 2 and ordered:
         return (1, 0) if reading.reverse else (0, 1)
     for language, place in zip(wanted(reading), (source, target), strict=True):
         if language and place is None:

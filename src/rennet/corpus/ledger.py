@@ -58,7 +58,7 @@ class Ledger:
 
     @property
     def pairs(self) -> Integers:
-        """Equal for equal pairs. Like `keys`, they differ from run to run: never go by their order."""
+        """Equal for equal pairs. These and `keys` differ from run to run: never use their order."""
         return np.frombuffer(self._pairs, np.int64)
 
     def keys(self, side: int) -> Integers:

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 
 class Fate(IntEnum):
-    """What becomes of a pair. Readers know some of the reasons to drop one, and cleaning the rest."""
+    """What becomes of a pair. Readers know some reasons to drop one, and cleaning the rest."""
 
     TRAINING = 0
     DEV = 1

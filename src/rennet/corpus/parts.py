@@ -11,7 +11,7 @@ from typing import Any
 from rennet.corpus import download, names
 from rennet.corpus.archive import is_zip, members
 from rennet.corpus.file import File, gunzipped
-from rennet.corpus.formats import Reader, find_reader
+from rennet.corpus.formats import BILINGUAL_SUFFIXES, Reader, find_readers
 from rennet.corpus.languages import Following, labels, pick, wanted
 from rennet.corpus.locate import Sides, by_prefix, locate, on_disk
 from rennet.corpus.pairs import Data, Reading
@@ -19,8 +19,6 @@ from rennet.corpus.part import KEEP, Languages, Part, Row, swapped
 from rennet.corpus.readers.aligned import read_sides
 from rennet.corpus.readers.delimited import read_delimited
 from rennet.errors import Error
-
-_TABLES = (".tsv", ".csv", ".xlsx", ".jsonl", ".tmx", ".xlf", ".xliff", ".sdlxliff", ".po")
 
 
 def parts_of(data: Data, reading: Reading) -> list[Part]:
@@ -79,10 +77,10 @@ def _readers(paths: list[Path], reading: Reading) -> Iterator[Reader]:
         elif waiting and _are_named_as_sides(waiting, item, reading):
             yield partial(read_sides, waiting, item)
             waiting = None
-        elif reader := find_reader(item, reading):
+        elif readers := find_readers(item, reading):
             if waiting:
                 raise _one_column(waiting)
-            yield reader
+            yield from readers
         elif waiting:
             yield partial(read_sides, waiting, item)
             waiting = None
@@ -101,7 +99,11 @@ def _find(path: Path, reading: Reading) -> File | Sides | Reader:
 
 def _are_named_as_sides(first: File, second: object, reading: Reading) -> bool:
     """train.fr and train.en are two sides, whatever tabs or commas their lines have."""
-    if not isinstance(second, File) or {first.suffix, second.suffix} & {*_TABLES, ".txt", ""}:
+    if not isinstance(second, File) or {first.suffix, second.suffix} & {
+        *BILINGUAL_SUFFIXES,
+        ".txt",
+        "",
+    }:
         return False
     endings = [file.suffix[1:] for file in (first, second)]
     if endings[0] == endings[1]:
@@ -144,12 +146,12 @@ def _unzipped(archive: File, reading: Reading) -> File | Sides:
 
 
 def _is_bilingual(member: File, reading: Reading) -> bool:
-    if member.suffix in _TABLES:
+    if member.suffix in BILINGUAL_SUFFIXES:
         return True
     if member.suffix in (".ids", ".md", ".xml") or names.side_language(member.suffix[1:], reading):
         return False
     try:
-        return find_reader(gunzipped(member), replace(reading, separator=None)) is not None
+        return bool(find_readers(gunzipped(member), replace(reading, separator=None)))
     except Error:  # not text, or text in another encoding
         return member.suffix == ".txt" and b"\t" in member.head
 

@@ -19,19 +19,21 @@ def read(data: Data, reading: Reading = Reading(), *, keep_empty: bool = False) 
     for source, target in pairs_of(parts, keep_empty=keep_empty):
         corpus.sources.append(source)
         corpus.targets.append(target)
+    if not corpus:
+        raise Error(nothing_in(parts))
     return corpus
 
 
 def pairs_of(parts: list[Part], *, keep_empty: bool = False) -> Iterator[tuple[str, str]]:
-    found = False
     for part in parts:
         for _, source, target, fate in rows_of(part):
             if fate is KEEP and (keep_empty or (source and target)):
-                found = True
                 yield source, target
-    if not found:
-        names = ", ".join(part.name for part in parts)
-        raise Error(f"No pair in {names} has both a source and a finished translation.")
+
+
+def nothing_in(parts: list[Part]) -> str:
+    names = ", ".join(part.name for part in parts)
+    return f"No pair in {names} is usable: each is untranslated, unfinished or has an empty side."
 
 
 def rows_of(part: Part) -> Iterator[Row]:

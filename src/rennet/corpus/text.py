@@ -48,5 +48,10 @@ def decode_chunks(chunks: Iterable[bytes], name: str, encoding: str | None = Non
         ) from None
 
 
+def glimpse(head: bytes, encoding: str | None) -> str:
+    """Enough of a file's start to tell its format, before that has declared an encoding."""
+    return str(webencodings.decode(head, _lookup(encoding or "") or "utf-8")[0])
+
+
 def _lookup(label: str) -> object:
     return webencodings.lookup(label) or webencodings.lookup(label.replace("-", ""))  # latin-1

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from typing import Any
+from typing import Any, cast
 
 from lxml import etree
 
@@ -10,6 +10,7 @@ from rennet.corpus.text import is_encoding
 from rennet.errors import Error
 
 Element = etree._Element
+LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 MAX_DEPTH = 256  # libxml2's own limit, which holds unless huge_tree is set
 
 # The parser is given text that is already decoded, so what the file declares no longer holds.
@@ -32,7 +33,7 @@ def declared_encoding(head: bytes) -> str | None:
 
 
 def parse(text: str, name: str) -> Element:
-    """The root of a whole document, with its comments and CDATA sections. `name` is for messages."""
+    """The root of a whole document, with its comments and CDATA sections."""
     try:
         return etree.fromstring(text.encode(), etree.XMLParser(strip_cdata=False, **_SAFE))
     except etree.XMLSyntaxError as error:
@@ -59,6 +60,10 @@ def stream(chunks: Iterable[str], name: str, tags: Collection[str]) -> Iterator[
 
 def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2]
+
+
+def line_of(element: Element) -> int:
+    return cast(int | None, element.sourceline) or 1
 
 
 def _finished(parser: Any) -> Iterator[Element]:

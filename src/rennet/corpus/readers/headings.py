@@ -42,7 +42,7 @@ class Heading:
 def understand(cell: str, reading: Reading) -> Heading:
     """Read a heading such as `fr-CA`, `French`, `Source (FR)`, `text_en` or `Notes`."""
     cell = " ".join(cell.split()).strip(":*\ufeff ")
-    if not cell or len(cell) > 40 or cell[-1] in ".!?。" and cell.lower() not in ("no.", "nr."):
+    if not cell or len(cell) > 40 or (cell[-1] in ".!?。" and cell.lower() not in ("no.", "nr.")):
         return Heading()
     asked = [tag for tag in wanted(reading) if tag]
     if cell.lower() in asked:
@@ -77,6 +77,12 @@ def find_header(rows: Sequence[tuple[int, Sequence[str]]], reading: Reading) -> 
             return i
         widest = max(widest, _width(cells))
     return None
+
+
+def names_two_sides(header: Sequence[str], reading: Reading) -> bool:
+    headings = [understand(cell, reading) for cell in header]
+    sides = {h.role or h.language for h in headings if h.known and h.role != "bookkeeping"}
+    return len(sides) > 1
 
 
 def _is_header(

@@ -1,7 +1,7 @@
 """Pairs from rows of cells, whichever format they came in."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 
 from rennet.corpus.pairs import Reading
 from rennet.corpus.part import KEEP, Part, Row
@@ -20,9 +20,13 @@ def read_table(
     *,
     strict: bool = False,
     header: Sequence[str] = (),
+    keep_blank: bool = False,
 ) -> Part:
-    """`strict` is for separators that also occur in text, where a stray cell means a split one."""
-    sample = _sample(rows)
+    """`strict` is for separators that also occur in text, where a stray cell means a split one.
+
+    `keep_blank` is for formats in which a row without text is a record, not just white space.
+    """
+    sample = list(islice(rows, SAMPLE)) if keep_blank else _sample(rows)
     if not header and (place := find_header(sample, reading)) is not None:
         line, header = sample[place]
         sample = sample[place + 1 :]
@@ -38,10 +42,10 @@ def read_table(
     )
     part = Part(name, f"{about}, columns {' and '.join(shown)}", choice.languages, iter(()))
     width = len(header) or _usual_width(pairs)
-    checked = chain(sample, rows)
-    part.rows = _pairs(
-        checked if reading.columns else _within(part, checked, width, strict), choice, header
-    )
+    rows = chain(sample, rows)
+    if not reading.columns:
+        rows = _within(part, rows, width, strict)
+    part.rows = _pairs(rows, choice, header, keep_blank)
     part.can_slip = True
     return part
 
@@ -83,12 +87,15 @@ def _within(part: Part, rows: Iterable[Cells], width: int, strict: bool) -> Iter
         )
 
 
-def _pairs(rows: Iterable[Cells], choice: Choice, header: Sequence[str]) -> Iterator[Row]:
+def _pairs(
+    rows: Iterable[Cells], choice: Choice, header: Sequence[str], keep_blank: bool
+) -> Iterator[Row]:
+    """Without empty rows, and without the header where joined files repeat it."""
     first, second = choice.source, choice.target
     for line, cells in rows:
         source = cells[first] if first < len(cells) else ""
         target = cells[second] if second < len(cells) else ""
-        if (source.strip() or _filled(cells)) and cells != header:  # joined files repeat theirs
+        if keep_blank or ((source.strip() or _filled(cells)) and cells != header):
             yield line, source, target, KEEP
 
 

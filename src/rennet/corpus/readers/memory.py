@@ -1,0 +1,101 @@
+"""Pairs from the units of a translation memory, which may hold any number of languages."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
+from rennet.corpus.languages import base, labels, listed, matches, pick, wanted
+from rennet.corpus.pairs import Reading
+from rennet.corpus.part import Fate, Part, Row
+from rennet.errors import Error
+
+Unit = tuple[int, list[tuple[str | None, str]], Fate]  # line, (language, text)s, KEEP or a reason
+SAMPLE = 1000  # units that show the languages, unless one that is needed is not among them
+
+
+def read_memory(
+    name: str,
+    about: str,
+    units: Callable[[], Iterator[Unit]],
+    reading: Reading,
+    original: str | None,
+) -> Part:
+    """`original` is the language that the memory says it was translated from."""
+    asked = [language for language in wanted(reading) if language]
+    offered = _offered(islice(units(), SAMPLE), asked, original)
+    if len(offered) < 2 or not all(matches(language, offered) for language in asked):
+        offered = _offered(units(), asked, original)
+    if len(offered) < 2:
+        held = f"only one language, {listed(offered)}" if offered else "no segments"
+        raise Error(f"{name} holds {held}. Export the memory with its translations.")
+    source, target = (offered[i] for i in pick(name, _choices(offered, asked, original), reading))
+    sides = _Sides(name, (source, target), offered, others_allowed=len(asked) == 2)
+    return Part(name, about, labels(source, target, reading), _rows(units(), sides))
+
+
+def _offered(units: Iterable[Unit], asked: list[str], original: str | None) -> list[str | None]:
+    """The languages, the original first. Variants count as one unless they must be told apart."""
+    variants: dict[str | None, list[str | None]] = {}
+    apart: set[str | None] = set()
+    for languages in dict.fromkeys(tuple(tag for tag, _ in sides) for _, sides, _ in units):
+        here: dict[str | None, str | None] = {}
+        for tag in languages:
+            family = tag and base(tag)
+            if tag not in variants.setdefault(family, []):
+                variants[family].append(tag)
+            if here.setdefault(family, tag) != tag or (tag != family and tag in asked):
+                apart.add(family)
+    offered = [
+        tag
+        for family, tags in variants.items()
+        for tag in (tags if family in apart or len(tags) == 1 else [family])
+    ]
+    first = matches(original, offered)[:1] if original else []
+    return [offered[i] for i in first] + [tag for i, tag in enumerate(offered) if i not in first]
+
+
+def _choices(offered: list[str | None], asked: list[str], original: str | None) -> list[str | None]:
+    """Where en-US is the original and en-GB a translation of it, plain `en` means the original."""
+    if original and original == offered[0] and base(original) in set(asked) - set(offered):
+        return [base(original), *offered[1:]]
+    return offered
+
+
+class _Sides(dict[str | None, int | None]):
+    """The side that each language tag belongs to, if any; worked out when it is first met."""
+
+    def __init__(
+        self,
+        name: str,
+        chosen: tuple[str | None, str | None],
+        offered: list[str | None],
+        *,
+        others_allowed: bool,
+    ) -> None:
+        super().__init__(dict.fromkeys(offered) | {chosen[0]: 0, chosen[1]: 1})
+        self._name, self._chosen, self._others_allowed = name, chosen, others_allowed
+
+    def __missing__(self, tag: str | None) -> int | None:
+        found = matches(tag, self._chosen) if tag else []
+        if not found and not self._others_allowed:
+            raise Error(
+                f"{self._name} has {listed([*self._chosen, tag])}. "
+                "Say which two to read with --from and --to."
+            )
+        self[tag] = found[0] if len(found) == 1 else None
+        return self[tag]
+
+
+def _rows(units: Iterator[Unit], sides: _Sides) -> Iterator[Row]:
+    for line, segments, fate in units:
+        texts: tuple[list[str], list[str]] = [], []
+        for tag, text in segments:
+            if (side := sides[tag]) is not None and text.strip():
+                texts[side].append(text)
+        sources, targets = texts
+        if not (sources and targets):
+            yield line, " ".join(sources), " ".join(targets), Fate.UNTRANSLATED
+            continue
+        for target in targets:  # a unit may hold alternatives
+            yield line, sources[0], target, fate
+        for source in sources[1:]:
+            yield line, source, targets[0], fate

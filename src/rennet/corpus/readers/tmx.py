@@ -1,0 +1,51 @@
+"""TMX, versions 1.1 to 1.4."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from rennet.corpus import xml
+from rennet.corpus.file import File
+from rennet.corpus.languages import standard
+from rennet.corpus.pairs import Reading
+from rennet.corpus.part import KEEP, Part
+from rennet.corpus.readers.inline import FORMATTING, STANDALONE, without_codes, words_of
+from rennet.corpus.readers.memory import Unit, read_memory
+from rennet.errors import Error
+
+# OmegaT's own memories write codes as text: <b0>bold</b0>, <x1/>.
+_OMEGAT_CODE = re.compile(r"</?[a-zA-Z]+\d+(/?)>")
+
+
+def read_tmx(file: File, reading: Reading) -> Part:
+    first = next(_elements(file, "header", "tu"), None)
+    header = {} if first is None else dict(first.attrib)
+    original = str(header.get("srclang", "*all*"))
+    omegat = str(header.get("creationtool", "")).startswith("OmegaT")
+    return read_memory(
+        file.name,
+        "TMX",
+        partial(_units, file, omegat),
+        reading,
+        None if original.lower() == "*all*" else standard(original),
+    )
+
+
+def _elements(file: File, *tags: str) -> Iterator[xml.Element]:
+    return xml.stream(file.chunks(xml.declared_encoding(file.head)), file.name, tags)
+
+
+def _units(file: File, omegat: bool) -> Iterator[Unit]:
+    for unit in _elements(file, "tu"):
+        sides: list[tuple[str | None, str]] = []
+        for variant in unit.iterchildren("{*}tuv"):
+            language = variant.get(xml.LANG) or variant.get("lang")
+            if not language:
+                raise Error(f"{file.name}, line {variant.sourceline}: a <tuv> needs an xml:lang.")
+            text = words_of(next(variant.iterchildren("{*}seg"), None))
+            sides.append((standard(language), _without_omegat_codes(text) if omegat else text))
+        yield xml.line_of(unit), sides, KEEP
+
+
+def _without_omegat_codes(text: str) -> str:
+    return without_codes(_OMEGAT_CODE.sub(lambda code: STANDALONE if code[1] else FORMATTING, text))

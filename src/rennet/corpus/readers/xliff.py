@@ -1,0 +1,83 @@
+"""XLIFF 1.2 and 2, and Trados's SDLXLIFF."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from rennet.corpus import xml
+from rennet.corpus.file import File
+from rennet.corpus.languages import standard
+from rennet.corpus.pairs import Reading
+from rennet.corpus.part import KEEP, Fate, Part
+from rennet.corpus.readers.inline import words_of
+from rennet.corpus.readers.memory import Unit, read_memory
+from rennet.corpus.xml import Element
+
+Segment = tuple[Element | None, Element | None, Fate]  # source, target, KEEP or a reason
+
+_UNTRANSLATED = ("new", "needs-translation", "initial")
+_UNCONFIRMED_BY_SDL = ("Draft", "RejectedTranslation", "RejectedSignOff")
+
+
+def read_xliff(file: File, reading: Reading) -> Part:
+    return read_memory(file.name, "XLIFF", partial(_units, file), reading, None)
+
+
+def _units(file: File) -> Iterator[Unit]:
+    chunks = file.chunks(xml.declared_encoding(file.head))
+    for unit in xml.stream(chunks, file.name, ("trans-unit", "unit")):
+        settings = {  # as the unit inherits them
+            name: value
+            for element in reversed([unit, *unit.iterancestors()])
+            for name, value in element.items()
+        }
+        segments = _segments_2(unit) if xml.local_name(unit) == "unit" else _segments_1(unit)
+        languages = _languages(unit, settings)
+        for source, target, fate in segments:
+            texts = words_of(source), words_of(target)
+            if texts[0].strip() or texts[1].strip():  # else it holds only the document's structure
+                fate = Fate.UNTRANSLATED if settings.get("translate") == "no" else fate
+                line = xml.line_of(unit if source is None else source)
+                yield line, list(zip(languages, texts, strict=True)), fate
+
+
+def _languages(unit: Element, settings: dict[str, str]) -> tuple[str, str | None]:
+    source = settings.get("source-language") or settings.get("srcLang") or _own(unit, "source")
+    target = settings.get("target-language") or settings.get("trgLang") or _own(unit, "target")
+    source, target = standard(source or "und"), target and standard(target)
+    return source, None if not target or target == source else target
+
+
+def _own(unit: Element, side: str) -> str | None:
+    element = unit.find(f"{{*}}{side}")
+    return None if element is None else element.get(xml.LANG)
+
+
+def _segments_1(unit: Element) -> Iterator[Segment]:
+    """The unit whole, or sentence by sentence where both sides mark their sentences."""
+    target = unit.find("{*}target")
+    fate = KEEP if target is None else _fate(target.get("state"), target.get("state-qualifier"))
+    sources, targets = _sentences(unit.find("{*}seg-source")), _sentences(target)
+    if not (sources and targets):
+        yield unit.find("{*}source"), target, fate
+        return
+    levels = {seg.get("id"): seg.get("conf") for seg in unit.iterfind("{*}seg-defs/{*}seg")}
+    for key, source in sources.items():
+        unconfirmed = levels.get(key.replace("_x0020_", " ")) in _UNCONFIRMED_BY_SDL
+        yield source, targets.get(key), Fate.FUZZY if unconfirmed else fate
+
+
+def _sentences(side: Element | None) -> dict[str, Element]:
+    marks = [] if side is None else side.iterfind(".//{*}mrk[@mtype='seg']")
+    return {mark.get("mid", str(place)): mark for place, mark in enumerate(marks)}
+
+
+def _segments_2(unit: Element) -> Iterator[Segment]:
+    for segment in unit.iterchildren("{*}segment"):
+        yield segment.find("{*}source"), segment.find("{*}target"), _fate(segment.get("state"))
+
+
+def _fate(state: str | None, qualifier: str | None = None) -> Fate:
+    if state in _UNTRANSLATED:
+        return Fate.UNTRANSLATED
+    unfinished = state.startswith("needs-") if state else qualifier == "fuzzy-match"
+    return Fate.FUZZY if unfinished else KEEP
