@@ -1,0 +1,132 @@
+"""Reading a corpus's habits off a sample of it."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import regex
+
+from rennet.habits import Case, Habits
+from rennet.translate.spans import CODE
+from rennet.translate.writing import FULL_STOPS, LETTER, LETTERS, TERMINAL, plain
+
+SAMPLE_CHARACTERS = 2_000_000
+SMALL_SAMPLE = 5000  # pairs, for the habits that most of a corpus must show
+MAX_WORDS = 3000
+
+_ENDED = regex.compile(rf"(?r)[{TERMINAL}][\s\p{{P}}]*$")
+_STOP = regex.compile(rf"(?r) ?[{FULL_STOPS}]$")
+_SEVERAL = regex.compile(rf"\p{{Ll}}{{3}} ?[{TERMINAL}] +\p{{Lu}}|[。！？]\p{{L}}")
+_INNER_DOT = regex.compile(r"\b(\p{L}{1,5}|\d{1,2})\. +(?=\w)")
+_SHORT_WORD = regex.compile(r"\b\p{L}{1,5}+(?![\w'])")
+_SMALL_NUMBER = regex.compile(r"\b\d{1,2}\.(?!\d)")
+_OPENING_WORD = regex.compile(rf"(?:^|[\n:\"«“„{TERMINAL}])[^\p{{L}}\n]*+\p{{L}}*+")
+_INNER_CAPITAL = regex.compile(r"\p{Ll}\p{Lu}")
+
+
+def learn_habits(
+    sources: Sequence[str], targets: Sequence[str], job: str, *, earlier: Habits | None = None
+) -> Habits:
+    """The habits of a corpus. `earlier` are those of the model that is being adapted to it."""
+    stride = 1 + sum(map(len, sources)) // SAMPLE_CHARACTERS
+    text = "\n".join(map(plain, sources[::stride]))
+    stride = 1 + len(sources) // SMALL_SAMPLE
+    pairs = list(zip(map(plain, sources[::stride]), map(plain, targets[::stride]), strict=True))
+    habits = Habits(
+        source_case=_case([source for source, _ in pairs]),
+        target_case=_case([target for _, target in pairs]) if job == "sentences" else "kept",
+    )
+    if job == "sentences" and pairs:
+        habits = habits.model_copy(update=_of_sentences(text, pairs))
+    return _merged(earlier, habits) if earlier else habits
+
+
+def _of_sentences(text: str, pairs: list[tuple[str, str]]) -> dict[str, object]:
+    target_words = _spellings("\n".join(target for _, target in pairs))
+    wordless = sum(not LETTER.search(source) and source != target for source, target in pairs)
+    return {
+        "several_sentences": sum(bool(_SEVERAL.search(s)) for s, _ in pairs) > 0.6 * len(pairs),
+        "wordless": wordless > 0.02 * len(pairs),
+        "abbreviations": _abbreviations(text),
+        "stop": _stop(pairs),
+        "characters": _characters(text),
+        "ordinary": _ordinary(pairs),
+        "words": " ".join(_spellings(text)),
+        "target_names": " ".join(word for word in target_words if not word.islower()),
+    }
+
+
+def _merged(earlier: Habits, habits: Habits) -> Habits:
+    """An adapted model still knows its first corpus, which is mostly the larger."""
+
+    def union(first: Sequence[str], second: Sequence[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*first, *second]))
+
+    update = {
+        "abbreviations": union(earlier.abbreviations, habits.abbreviations),
+        "ordinary": union(earlier.ordinary, habits.ordinary),
+        "characters": "".join(union(earlier.characters, habits.characters)),
+        "words": " ".join(union(earlier.words.split(), habits.words.split())),
+        "target_names": " ".join(union(earlier.target_names.split(), habits.target_names.split())),
+        "confidence": earlier.confidence,
+    }
+    return habits.model_copy(update=update)
+
+
+def _case(lines: list[str]) -> Case:
+    cased = [line for line in lines if line.lower() != line.upper()]
+    if len(cased) <= len(lines) / 2:
+        return "kept"
+    if all(line.islower() for line in cased):
+        return "lower"
+    odd = sum(line.isupper() or bool(_INNER_CAPITAL.search(line)) for line in cased)
+    opened = sum(not next(c for c in line if c.lower() != c.upper()).islower() for line in cased)
+    return "usual" if odd < 0.2 * len(cased) and opened > 0.8 * len(cased) else "kept"
+
+
+def _spellings(text: str) -> list[str]:
+    """The commonest words, each as it is mostly spelt where no sentence opens."""
+    usual: dict[str, str] = {}
+    for word, _ in Counter(LETTERS.findall(_OPENING_WORD.sub(" ", text))).most_common(MAX_WORDS):
+        if word.lower() != word.upper():
+            usual.setdefault(word.lower(), word)
+    return list(usual.values())
+
+
+def _abbreviations(text: str) -> tuple[str, ...]:
+    """Short words that mostly come with a dot, and with more of the sentence after it."""
+    dotted = Counter("0" if word.isdigit() else word for word in _INNER_DOT.findall(text))
+    seen = Counter(_SHORT_WORD.findall(text))
+    seen["0"] = len(_SMALL_NUMBER.findall(text))
+    return tuple(
+        sorted(
+            word
+            for word, count in dotted.items()
+            if count > 0.6 * seen[word] and (count > 2 or len(word) <= 3)
+        )
+    )
+
+
+def _stop(pairs: list[tuple[str, str]]) -> str:
+    """The sources' full stop, unless the corpus itself teaches what to do without an ending."""
+    open_ended = [target for source, target in pairs if not _ENDED.search(source)]
+    closed_anyway = sum(bool(_ENDED.search(target)) for target in open_ended)
+    if len(open_ended) > 0.05 * len(pairs) or closed_anyway > max(10, len(open_ended) / 2):
+        return ""
+    stops = Counter(match[0] for source, _ in pairs if (match := _STOP.search(source)))
+    return str(stops.most_common(1)[0][0]) if stops else ""
+
+
+def _characters(text: str) -> str:
+    """The characters that come often enough for a model to learn them."""
+    counts = np.bincount(np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32))
+    return "".join(map(chr, np.flatnonzero(counts > len(text) // 100_000))).replace("\n", "")
+
+
+def _ordinary(pairs: list[tuple[str, str]]) -> tuple[str, ...]:
+    """What would be protected, were it not that the corpus shows it to be part of the language."""
+    balance: Counter[str] = Counter()
+    for source, target in pairs:
+        for match in CODE.finditer(source):
+            balance[match[0]] += -1 if match[0] in target else 1
+    return tuple(sorted(span for span, count in balance.most_common(MAX_WORDS) if count >= 3))

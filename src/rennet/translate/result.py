@@ -1,0 +1,110 @@
+"""What a translator gives back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rennet.errors import Error
+from rennet.heatmap.grid import Grid
+from rennet.translate.sentence import Sentence
+from rennet.translate.words import grid
+
+MAX_CELLS = 4_000_000  # of one attention matrix, which grows with the square of the text
+MAX_NOTEBOOK_TOKENS = 200
+
+
+class Match(NamedTuple):
+    """An entry of the translation memory. `similarity` is 1 for an exact match."""
+
+    source: str
+    text: str
+    similarity: float
+
+
+@dataclass(frozen=True)
+class Translation:
+    """A text and its translation. Tokens and attention are worked out when first looked at."""
+
+    source: str
+    text: str
+    score: float  # what the search maximised, averaged over the sentences
+    confidence: float  # from 0 to 1: the chrF that the dev set leads one to expect
+    alternatives: tuple["Translation", ...] = field(default=(), repr=False)
+    _sentences: tuple[Sentence, ...] = field(default=(), repr=False, compare=False)
+    _attend: Callable[[], tuple[Sentence, ...]] | None = field(
+        default=None, repr=False, compare=False
+    )
+    _look_up: Callable[[], Match | None] | None = field(default=None, repr=False, compare=False)
+    _spelt: bool = field(default=False, repr=False, compare=False)  # a word, drawn by its pieces
+
+    def __str__(self) -> str:
+        return self.text
+
+    @cached_property
+    def match(self) -> Match | None:
+        """The nearest entry of the translation memory, if one is near."""
+        return self._look_up() if self._look_up else None
+
+    @property
+    def source_tokens(self) -> list[str]:
+        """The pieces that the model read, with an end mark after each sentence."""
+        return [token.label for sentence in self._attended for token in sentence.source_tokens]
+
+    @property
+    def target_tokens(self) -> list[str]:
+        """The pieces that the model wrote, with an end mark after each sentence."""
+        return [token.label for sentence in self._attended for token in sentence.target_tokens]
+
+    @cached_property
+    def attention(self) -> NDArray[np.float32] | None:
+        """[target token, source token], heads averaged. None for a model without attention."""
+        blocks = [each.heads.mean(axis=0) for each in self._attended if each.heads is not None]
+        return _diagonal(blocks) if len(blocks) == len(self._attended) else None
+
+    def heatmap(self, *, pieces: bool = False, head: int | None = None) -> Grid:
+        """The attention between words, or between pieces; of one head (from 0), or averaged."""
+        if not self._attended:
+            raise Error("There is no attention to draw: the model translated no word of this text.")
+        grids = [grid(each, pieces=pieces or self._spelt, head=head) for each in self._attended]
+        return Grid(
+            tuple(label for each in grids for label in each.source),
+            tuple(label for each in grids for label in each.target),
+            _diagonal([each.weights for each in grids]),
+        )
+
+    def _repr_svg_(self) -> str | None:
+        """A notebook draws the heat map. On None it shows the text instead."""
+        from rennet.heatmap.svg import svg
+
+        if not 0 < len(self.source_tokens) <= MAX_NOTEBOOK_TOKENS or self.attention is None:
+            return None
+        return svg(self.heatmap())
+
+    @cached_property
+    def _attended(self) -> tuple[Sentence, ...]:
+        return self._attend() if self._attend else self._sentences
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy cannot take the translator along, so it takes the answers."""
+        answers = {"_attended": self._attended, "match": self.match}
+        return self.__dict__ | answers | {"_attend": None, "_look_up": None}
+
+
+def _diagonal(blocks: Sequence[NDArray[np.float32]]) -> NDArray[np.float32]:
+    """One matrix for several sentences, none of which attends to another."""
+    rows, columns = (sum(block.shape[axis] for block in blocks) for axis in (0, 1))
+    if rows * columns > MAX_CELLS:
+        raise Error(
+            f"The attention of this text would take {rows:,} by {columns:,} cells, and the limit "
+            f"is {MAX_CELLS:,}. Translate it a paragraph at a time."
+        )
+    matrix = np.zeros((rows, columns), np.float32)
+    row = column = 0
+    for block in blocks:
+        matrix[row : row + block.shape[0], column : column + block.shape[1]] = block
+        row, column = row + block.shape[0], column + block.shape[1]
+    return matrix
