@@ -39,7 +39,7 @@ class Comparison:
 
     @property
     def metric(self) -> Metric:
-        return METRICS[self.variants[0].manifest.run.metric]
+        return self.results[0].headline
 
     @cached_property
     def bands(self) -> list[Band]:
@@ -72,7 +72,7 @@ def write_comparison(folder: Path, comparison: Comparison, notes: Sequence[str])
         best={each: _best(each, results) for each in results[0].estimates},
         verdict=verdict,
         signatures=results[0].signatures,
-        curves=_curves(folder, variants, metric),
+        curves=_curves(folder, variants),
         unit=unit,
         bands=comparison.bands,
         by_length=comparison.by_length,
@@ -97,9 +97,9 @@ def _best(metric: Metric, results: Sequence[Result]) -> float | None:
     return (max if metric.higher_is_better else min)(values) if np.ptp(values) else None
 
 
-def _curves(folder: Path, variants: Sequence[Variant], metric: Metric) -> dict[str, Markup]:
+def _curves(folder: Path, variants: Sequence[Variant]) -> dict[str, Markup]:
     histories = {variant.name: History(folder / variant.name) for variant in variants}
-    score = f"Dev {metric.label}"
+    score = f"Dev {METRICS[variants[0].manifest.run.metric].label}"
     return {
         title: charts.curves(
             {name: history.curve(column, along) for name, history in histories.items()},

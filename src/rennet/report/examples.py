@@ -19,7 +19,7 @@ def quality(scores: Scores, job: str) -> Array:
     return CHRF.formula(scores.statistics(CHRF))
 
 
-def showable(lengths: Sequence[int], wanted: int) -> NDArray[np.intp]:
+def _showable(lengths: Sequence[int], wanted: int) -> NDArray[np.intp]:
     """Rows whose heat map is long enough to show something, and short enough to read."""
     sizes = np.array(lengths)
     shortest = min(np.median(sizes), _READABLE / 2)
@@ -34,10 +34,16 @@ def best_typical_worst(
     qualities: Array, lengths: Sequence[int], each: int
 ) -> tuple[list[int], list[int], list[int]]:
     """Up to `each` rows of each kind; no row is of two kinds."""
-    rows = showable(lengths, 3 * each)
+    rows = _showable(lengths, 3 * each)
     ranked: list[int] = rows[np.argsort(-qualities[rows], kind="stable")].tolist()
     best, rest = ranked[: min(each, (len(ranked) + 1) // 2)], ranked[::-1]
     worst = rest[: min(each, len(ranked) - len(best))]
     between = ranked[len(best) : len(ranked) - len(worst)]
     start = max(0, (len(between) - each) // 2)
     return best, between[start : start + each], worst
+
+
+def short_to_long(lengths: Sequence[int], count: int) -> list[int]:
+    """Up to `count` rows, of lengths that are spread evenly."""
+    rows = sorted(_showable(lengths, count).tolist(), key=lengths.__getitem__)
+    return [int(part[len(part) // 2]) for part in np.array_split(rows, count) if len(part)]

@@ -11,7 +11,7 @@ from rennet.report.page import settings_of, write_page
 from rennet.scoring import score
 from rennet.scoring.lengths import bands, by_length, source_lengths
 from rennet.scoring.metrics import METRICS
-from rennet.scoring.results import metrics_for, results_of
+from rennet.scoring.results import FEW_PAIRS, metrics_for, results_of
 from rennet.translate.sentence import Sentence
 
 _EXAMPLES = 3  # of each kind
@@ -25,7 +25,7 @@ def write_report(
     texts = [sentence.text for sentence in sentences]
     scores = score(texts, references, language=manifest.target_language)
     (result,) = results_of({"dev": scores}, metrics_for(manifest.job))
-    metric, history = METRICS[manifest.run.metric], History(folder)
+    metric, checked, history = result.headline, METRICS[manifest.run.metric], History(folder)
     lengths, unit = source_lengths([sentence.source for sentence in sentences])
     groups = bands(lengths)
     shown = best_typical_worst(quality(scores, manifest.job), lengths, _EXAMPLES)
@@ -39,14 +39,16 @@ def write_report(
         pairs=len(references),
         result=result,
         signatures=result.signatures,
+        few=len(references) < FEW_PAIRS,
         metric=metric,
+        checked=checked,
         loss=charts.curves(
             {"training": history.curve("loss"), "dev": history.curve("dev_loss")},
             x_label="steps",
             y_label="loss",
         ),
         dev_score=charts.curves(
-            {metric.label: history.curve("dev_score")}, x_label="steps", y_label=metric.label
+            {checked.label: history.curve("dev_score")}, x_label="steps", y_label=checked.label
         ),
         by_length=charts.intervals(
             {metric.label: by_length(metric, scores.statistics(metric), groups)},

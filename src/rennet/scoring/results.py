@@ -4,9 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import numpy as np
+
 from rennet.scoring.bootstrap import Difference, Estimate, difference, estimate
 from rennet.scoring.metrics import BLEU, CHRF, EXACT, SYMBOL_ERROR, WORD_ERROR, Metric
 from rennet.scoring.scores import Scores
+
+FEW_PAIRS = 100  # too few to trust a score on
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,13 @@ class Result:
         if BLEU not in self.estimates:
             return {}
         return {BLEU.label: self.scores.bleu_signature, CHRF.label: self.scores.chrf_signature}
+
+    @property
+    def headline(self) -> Metric:
+        """The metric to show where there is room for one. BLEU needs runs of four words."""
+        if BLEU not in self.estimates:
+            return WORD_ERROR
+        return BLEU if np.median(self.scores.statistics(BLEU)[:, 1]) >= 4 else CHRF
 
     def as_json(self) -> dict[str, Any]:
         row: dict[str, Any] = {"name": self.name, "pairs": len(self.scores.references)}
