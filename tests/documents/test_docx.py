@@ -65,6 +65,12 @@ def test_formatting_follows_its_words(body, model):
     )
 
 
+def test_new_words_take_the_plainest_format(body, model):
+    model.answers["le <g1>très gros chat</g1>"] = "<g1>big cat</g1> here"
+    output = body(run("le ") + run("très gros chat", BOLD))
+    assert output == part(run("big cat", BOLD) + run(" here"))
+
+
 def test_runs_that_word_cut_up_are_one_sentence(body, model):
     checked = '<w:rPr><w:b/><w:lang w:val="fr-FR"/></w:rPr>'
     mark = '<w:bookmarkStart w:id="0" w:name="_GoBack"/><w:bookmarkEnd w:id="0"/>'

@@ -32,7 +32,8 @@ def test_a_target_is_added_and_all_else_stays_byte_for_byte(through):
     output = through("a.xlf", "\ufeff" + unit(source + rest))
     assert output == "\ufeff" + unit(source + target + rest)
     (read,) = xliff.xlifffile.parsestring(output.encode()).units
-    assert read.isfuzzy() and read.target.startswith("L'ÉTÉ <&")
+    assert read.get_state_id() == read.S_NEEDS_REVIEW
+    assert read.target.startswith("L'ÉTÉ <&")
 
 
 @pytest.mark.parametrize(

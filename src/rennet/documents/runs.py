@@ -1,6 +1,6 @@
 """A Word paragraph's runs as a passage, and back.
 
-The formatting that most of a paragraph has needs no tag. Each stretch in another is a span,
+A paragraph's plainest formatting needs no tag. Each stretch in another is a span,
 however many runs Word cut it into.
 """
 
@@ -111,13 +111,14 @@ def _opening(container: Node) -> str:
 
 def _with_spans(pieces: Passage) -> Passage:
     """The main format, and then the passage with a span for each stretch in another."""
-    letters: Counter[Hashable] = Counter()
+    letters: Counter[_Format] = Counter()
     for piece in pieces:
-        if piece.kind is Kind.TEXT:
+        if isinstance(piece.key, _Format):
             letters[piece.key] += len(piece.text.strip())
     if not letters:
         return pieces
-    main = max(letters, key=letters.__getitem__)
+    # Words that come back outside every span take this format, so a long link must not win.
+    main = min(letters, key=lambda each: (not letters[each], len(each.look), -letters[each]))
     passage = [Piece(Kind.WALL, main)]
     for key, stretch in groupby(_formatted(pieces, main), itemgetter(0)):
         inside = [piece for _, piece in stretch]
