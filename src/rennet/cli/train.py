@@ -1,0 +1,55 @@
+"""`rennet train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rennet.cli import options
+from rennet.cli.reading import Data, reads_data
+from rennet.cli.stopping import resumable
+from rennet.corpus.pairs import Reading
+
+Output = Annotated[
+    Path, typer.Option("--output", "-o", metavar="MODEL", help="A new folder for the model.")
+]
+Attention = Annotated[
+    str | None,
+    typer.Option(
+        metavar="SCORE",
+        help="Swap the preset's score: none, dot, luong or bahdanau.",
+        rich_help_panel="More options",
+    ),
+]
+Config = Annotated[
+    Path | None,
+    typer.Option(metavar="TOML", help="A file of rarer settings.", rich_help_panel="More options"),
+]
+
+
+@reads_data
+def command(
+    data: Data,
+    output: Output,
+    reading: Reading,
+    dev: options.Dev = None,
+    minutes: options.Minutes = None,
+    steps: options.Steps = None,
+    epochs: options.Epochs = None,
+    init: options.Init = None,
+    resume: options.Resume = False,
+    preset: options.Preset = None,
+    attention: Attention = None,
+    config: Config = None,
+    seed: options.Seed = None,
+    threads: options.Threads = None,
+    device: options.Device = "auto",
+) -> None:
+    """Train a translator on parallel text."""
+    from rennet.workflows.request import Request, budget_of, wishes_of
+    from rennet.workflows.train import carry_out, open_init
+
+    wishes, budget = wishes_of(config, preset, attention), budget_of(minutes, steps, epochs)
+    request = Request(data, dev or None, reading, wishes, budget, seed, open_init(init))
+    with resumable():
+        carry_out(request, output, resume=resume, threads=threads, device=device, quiet=False)

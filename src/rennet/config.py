@@ -1,0 +1,179 @@
+"""The settings of a model, of its text, of its training and of its search.
+
+The defaults are the `fast` preset. A saved model stores every value, so they are free to change.
+"""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+
+# Unicode noncharacters, which are set aside for a program's own use.
+SLOTS = "".join(map(chr, range(0xFDD0, 0xFDD8)))  # each stands for a span that must come through
+MARKS = "".join(map(chr, range(0xFDD8, 0xFDE0)))  # each follows a word that the model may copy
+
+PAD, END, UNKNOWN = 0, 1, 2  # in every vocabulary; PAD is also the decoder's first input
+
+SCORE_ALIASES = {"standard": "none", "luong": "general", "bahdanau": "additive"}
+
+Job = Literal["sentences", "words"]
+Place = Literal["source", "target", "layers", "attention", "output"]
+Width = Annotated[int, Field(ge=2, le=8192)]
+Depth = Annotated[int, Field(ge=1, le=32)]
+Count = Annotated[int, Field(ge=1)]
+Rate = Annotated[float, Field(ge=0, lt=1)]
+Amount = Annotated[float, Field(ge=0)]
+Positive = Annotated[float, Field(gt=0)]
+
+
+class Section(BaseModel):
+    """Immutable, and strict about names."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class Architecture(Section):
+    cell: Literal["gru", "lstm"] = "lstm"
+    embedding_size: Width = 256
+    hidden_size: Width = 256  # a bidirectional layer gives half to each direction
+    encoder_layers: Depth = 1
+    decoder_layers: Depth = 2
+    bidirectional: Literal["none", "bottom", "all"] = "all"
+    residual: Literal["none", "upper", "all"] = "all"
+    layer_norm: bool = True
+    attention: Literal["none", "dot", "general", "additive"] = "dot"
+    heads: Count = 4  # several heads bring projections, scaling and positions with them
+    wiring: Literal["before", "after", "between"] = "between"
+    input_feeding: bool = False
+    deep_output: bool = False
+    first_state: Literal["zero", "copy", "learned"] = "zero"
+    tied: bool = True
+    alignment_head: bool = True
+    dropout: Rate = 0.1
+    dropout_on: tuple[Place, ...] = ("source", "target", "layers", "output")
+    dropout_mask: Literal["token", "sentence"] = "sentence"
+
+    @field_validator("attention", mode="before")
+    @classmethod
+    def _resolve_alias(cls, name: Any) -> Any:
+        return SCORE_ALIASES.get(name, name) if isinstance(name, str) else name
+
+    @model_validator(mode="after")
+    def _refuse_nonsense(self) -> Self:
+        blind = self.attention == "none"
+        faults = {
+            'attention = "none" with first_state = "zero" never sees the source': (
+                blind and self.first_state == "zero"
+            ),
+            'alignment_head needs attention, but attention = "none"': blind and self.alignment_head,
+            'input_feeding needs attention, but attention = "none"': blind and self.input_feeding,
+            'input_feeding needs wiring = "after"': self.input_feeding and self.wiring != "after",
+            'deep_output needs wiring = "before"': self.deep_output and self.wiring != "before",
+            'heads above 1 need attention = "dot"': self.heads > 1 and self.attention != "dot",
+            "hidden_size must be an even multiple of heads": self.hidden_size % (2 * self.heads),
+            'wiring = "between" needs decoder_layers of 2 or more': (
+                self.wiring == "between" and self.decoder_layers < 2
+            ),
+            'first_state = "copy" needs as many encoder_layers as decoder_layers': (
+                self.first_state == "copy" and self.encoder_layers != self.decoder_layers
+            ),
+            'residual = "all" needs embedding_size equal to hidden_size': (
+                self.residual == "all" and self.embedding_size != self.hidden_size
+            ),
+            "tied needs embedding_size equal to hidden_size with this wiring": (
+                self.tied and self.output_size != self.embedding_size
+            ),
+        }
+        for fault, present in faults.items():
+            if present:
+                raise ValueError(fault)
+        return self
+
+    @property
+    def output_size(self) -> int:
+        """The width of the vector that the logits come from."""
+        projected = self.deep_output or self.wiring == "between"
+        return self.embedding_size if projected else self.hidden_size
+
+    @property
+    def cell_parts(self) -> int:
+        """Vectors in one layer's state: h, and c for an LSTM."""
+        return 2 if self.cell == "lstm" else 1
+
+    def is_bidirectional(self, layer: int) -> bool:
+        return self.bidirectional == "all" or (self.bidirectional == "bottom" and layer == 0)
+
+    def is_residual(self, layer: int) -> bool:
+        return self.residual == "all" or (self.residual == "upper" and layer > 0)
+
+
+class Text(Section):
+    units: Literal["subwords", "words"] = "subwords"
+    source_pieces: Count = 4000  # raised to hold the alphabet, lowered to fit the corpus
+    target_pieces: Count = 4000
+    min_count: Count = 1  # for whole words
+    preparation: Literal["none", "tutorial"] = "none"
+    classic_subset: bool = False
+    fold: str = ""  # source characters that are read as their plain twins
+    copying: bool = True
+
+    @model_validator(mode="after")
+    def _refuse_nonsense(self) -> Self:
+        if self.classic_subset and self.preparation != "tutorial":
+            raise ValueError('classic_subset needs preparation = "tutorial"')
+        if self.copying and (self.units != "subwords" or self.preparation != "none"):
+            raise ValueError('copying needs units = "subwords" and preparation = "none"')
+        return self
+
+
+class Recipe(Section):
+    optimizer: Literal["muon", "adam", "sgd"] = "muon"
+    learning_rate: Positive = 0.005
+    muon_rate: Positive = 0.01  # for the hidden matrices; Adam has the rest
+    betas: tuple[Rate, Rate] = (0.9, 0.98)
+    weight_decay: Amount = 0.01
+    warmup_steps: Annotated[int, Field(ge=0)] = 40
+    decay: Literal["none", "linear", "cubic"] = "linear"
+    clip_norm: Amount = 1.0  # 0 for no clipping
+    label_smoothing: Rate = 0.1
+    loss_per: Literal["token", "sentence"] = "token"
+    batch_size: Count = 1500
+    batch_unit: Literal["tokens", "sentences"] = "tokens"
+    with_replacement: bool = False
+    checkpoint_seconds: Amount | None = None
+
+
+class Search(Section):
+    beam: Annotated[int, Field(ge=1, le=64)] = 5
+    length_penalty: Amount = 1.0  # alpha, in Wu et al. 2016
+    coverage_penalty: Amount = 0.0  # beta
+    length_ratio: Annotated[float, Field(gt=0, le=100)] = 2.0  # output pieces for one of the input
+
+
+class Budget(Section):
+    minutes: Positive | None = None
+    steps: Count | None = None
+    epochs: Positive | None = None
+
+
+class Settings(Section):
+    preset: str = "fast"
+    model: Architecture = Field(default_factory=Architecture)
+    text: Text = Field(default_factory=Text)
+    recipe: Recipe = Field(default_factory=Recipe)
+    search: Search = Field(default_factory=Search)
+
+    @model_validator(mode="after")
+    def _refuse_nonsense(self) -> Self:
+        if self.search.coverage_penalty and self.model.attention == "none":
+            raise ValueError('coverage_penalty needs attention, but attention = "none"')
+        return self
+
+
+def explain(error: ValidationError) -> str:
+    """The first fault, by the name of its setting."""
+    fault = error.errors()[0]
+    name = ".".join(map(str, fault["loc"]))
+    if fault["type"] == "extra_forbidden":
+        return f"{name} is not a setting"
+    message = fault["msg"].removeprefix("Value error, ")
+    return f"{name}: {message}" if name else message

@@ -1,0 +1,138 @@
+"""Extra pairs, made from the corpus, that teach the model to carry things over.
+
+Linked words become slots, made-up names or numbers on both sides, or get slots beside them, as
+placeholders, tags and emoji stand in real text.
+"""
+
+import random
+import string
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import regex
+
+from rennet.config import SLOTS
+from rennet.corpus.links import UNLINKED, find_links
+from rennet.corpus.marks import NAME_OR_NUMBER
+from rennet.corpus.ragged import Ragged
+
+SHARE = 0.08  # of the corpus
+_MAX_EXAMPLES = 20_000
+_SAMPLE = 40_000
+_WORD = regex.compile(r"\p{Han}|[[\p{L}\p{M}]--\p{Han}]+|[0-9]+", regex.V1)
+
+Pair = tuple[str, str]
+Span = tuple[int, int]
+
+
+class Link(NamedTuple):
+    source: Span
+    target: Span
+    shared: str  # the name or number, where both sides have the same one
+
+
+def copy_examples(sources: Sequence[str], targets: Sequence[str], seed: int) -> list[Pair]:
+    chance = random.Random(seed)
+    rows = chance.sample(range(len(sources)), min(len(sources), _SAMPLE))
+    pairs = [(sources[row], targets[row]) for row in rows]
+    linked = [item for item in zip(pairs, _word_links(pairs), strict=True) if item[1]]
+    if not linked:
+        return []
+    named = [item for item in linked if any(link.shared.isalpha() for link in item[1])]
+    numbered = [item for item in linked if any(link.shared.isdigit() for link in item[1])]
+    count = min(int(SHARE * len(sources)), _MAX_EXAMPLES)
+    chosen = chance.choices(linked, k=count // 2)
+    for pool, share in ((named, 0.4), (numbered, 0.1)):  # a few such pairs must not flood the rest
+        chosen += chance.choices(pool, k=min(int(share * count), 5 * len(pool))) if pool else []
+    editor = _Editor(chance, pairs)
+    return [editor.edit(pair, links) for pair, links in chosen]
+
+
+def _word_links(pairs: Sequence[Pair]) -> list[list[Link]]:
+    """The sure, one-to-one links between the longer words of each pair."""
+    source, target = (_numbered(side) for side in zip(*pairs, strict=True))
+    if not (source.values.size and target.values.size):
+        return [[] for _ in pairs]
+    positions = find_links(source, target, threshold=0.6)
+    return [
+        _links_of(pair, positions.values[start : start + length].tolist())
+        for pair, start, length in zip(pairs, positions.starts, positions.lengths, strict=True)
+    ]
+
+
+def _numbered(texts: Sequence[str]) -> Ragged:
+    rows = [[word.lower() for word in _WORD.findall(text)] for text in texts]
+    ranked = Counter(word for row in rows for word in row).most_common()
+    numbers = {word: rank for rank, (word, _) in enumerate(ranked)}
+    return Ragged.of([[numbers[word] for word in row] for row in rows])
+
+
+def _links_of(pair: Pair, positions: list[int]) -> list[Link]:
+    words, links = list(_WORD.finditer(pair[0])), []
+    for target, position in zip(_WORD.finditer(pair[1]), positions, strict=True):
+        if position == UNLINKED:
+            continue
+        source = words[position]
+        shared = source[0] == target[0] and NAME_OR_NUMBER.fullmatch(source[0])
+        if shared or max(len(source[0]), len(target[0])) > 4:
+            links.append(Link(source.span(), target.span(), source[0] if shared else ""))
+    return links
+
+
+class _Editor:
+    def __init__(self, chance: random.Random, pairs: Sequence[Pair]) -> None:
+        self._chance = chance
+        words = {word.lower() for pair in pairs[:5000] for word in _WORD.findall(" ".join(pair))}
+        self._words = sorted(word for word in words if word.isalpha() and word.islower()) or ["a"]
+
+    def edit(self, pair: Pair, links: list[Link]) -> Pair:
+        chance = self._chance
+        slots = chance.sample(SLOTS, len(SLOTS))
+        links = sorted(chance.sample(links, len(links)), key=lambda link: not link.shared)
+        links = links[: chance.choice((1, 1, 1, 2, 2, 3))]
+        forms = [self._form(link, slots) for link in links]
+        source = _rewrite(pair[0], [link.source for link in links], forms)
+        target = _rewrite(pair[1], [link.target for link in links], forms)
+        edge = chance.choices(("{}", "{} " + slots[0], slots[0] + " {}"), (18, 1, 1))[0]
+        return edge.format(source), edge.format(target)
+
+    def _form(self, link: Link, slots: list[str]) -> str:
+        """What takes the word's place on both sides, with {} for the word itself."""
+        a, b, chance = slots.pop(), slots.pop(), self._chance
+        if link.shared.isdigit():
+            return a if chance.random() < 0.2 else self._number()
+        if link.shared:
+            names = (
+                self._name(),
+                f"{self._name()} {self._name()}",
+                f"{self._name()}-{self._name()}",
+            )
+            return chance.choices((*names, a), (60, 22, 3, 15))[0]
+        forms = (
+            a,
+            self._number(),
+            f"{a}{{}}{b}",
+            f"{{}} {a}",
+            f"{a} {{}}",
+            f"{self._number()} {{}}",
+        )
+        return chance.choices(forms, (45, 4, 20, 14, 12, 5))[0]
+
+    def _number(self) -> str:
+        return str(self._chance.randrange(10 ** self._chance.randint(2, 6)))
+
+    def _name(self) -> str:
+        """The start of one word and the end of another, with some stray letters between."""
+        chance = self._chance
+        first, last = chance.choices(self._words, k=2)
+        stray = "".join(chance.choices(string.ascii_lowercase, k=chance.choice((0, 0, 1, 2, 4))))
+        ending = chance.choice((last[-chance.randint(1, 4) :], last[: chance.randint(2, 4)]))
+        vowel = chance.choice("aaio") if chance.random() < 0.25 else ""
+        return (first[: chance.randint(1, 4)] + stray + ending + vowel).capitalize()
+
+
+def _rewrite(text: str, spans: list[Span], forms: list[str]) -> str:
+    for (start, end), form in sorted(zip(spans, forms, strict=True), reverse=True):
+        text = text[:start] + form.format(text[start:end]) + text[end:]
+    return text

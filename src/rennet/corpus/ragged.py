@@ -1,0 +1,55 @@
+"""Many sequences of different lengths, in one flat array."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from tempfile import TemporaryFile
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rennet.config import PAD
+
+Integers = NDArray[np.integer[Any]]
+
+
+@dataclass(frozen=True)
+class Ragged:
+    values: Integers
+    lengths: Integers
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[int]]) -> Self:
+        lengths = np.fromiter(map(len, rows), np.int64, len(rows))
+        return cls(np.fromiter(chain.from_iterable(rows), np.int32), lengths)
+
+    @classmethod
+    def mapped(cls, parts: Iterable["Ragged"]) -> Self:
+        """The parts, end to end, in a memory-mapped file that has no name to leave behind."""
+        lengths = []
+        with TemporaryFile() as file:
+            for part in parts:
+                file.write(part.values.tobytes())
+                lengths.append(part.lengths)
+            file.flush()
+            return cls(np.asarray(np.memmap(file, np.int32, "r")), np.concatenate(lengths))
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    @cached_property
+    def starts(self) -> Integers:
+        return np.cumsum(self.lengths) - self.lengths
+
+    def places(self, rows: Integers) -> tuple[Integers, NDArray[np.bool_]]:
+        """Where each cell of the padded rows lies in `values`, and which cells are real."""
+        lengths = self.lengths[rows, None]
+        columns = np.arange(lengths.max())
+        real = columns < lengths
+        return (self.starts[rows, None] + columns) * real, real
+
+    def padded(self, rows: Integers, fill: int = PAD) -> NDArray[np.int64]:
+        places, real = self.places(rows)
+        return np.where(real, self.values[places], fill).astype(np.int64)

@@ -1,0 +1,178 @@
+"""Text to numbered pieces and back: lossless subwords, or whole words."""
+
+import codecs
+import io
+import json
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal
+
+import regex
+import sentencepiece
+
+from rennet.config import END, MARKS, PAD, SLOTS, UNKNOWN, Text
+from rennet.corpus import preparation
+
+Side = Literal["source", "target"]
+
+_SPACE = "▁"  # SentencePiece's sign for a space
+_LITERAL_SPACE_SIGN = "\ufdef"  # so a real one is spelt as this noncharacter
+_WORD = regex.compile(r" ?(?:\w+|[^\w ])")
+_RESERVED = ["<pad>", "</s>", "<unk>"]
+_MAX_WORDS = 50_000
+
+
+class Vocabulary(ABC):
+    suffix: str  # of its file
+
+    def __init__(self, data: bytes, text: Text, side: Side) -> None:
+        self.data, self._text, self._side = data, text, side
+
+    def prepare(self, text: str) -> str:
+        """The text as the model reads or writes it."""
+        return _prepare(text, self._text, self._side)
+
+    def decode(self, pieces: Sequence[int]) -> str:
+        return "".join(self.surfaces(pieces)).removeprefix(" ")
+
+    def spell(self, text: str) -> list[str]:
+        """The part of " " + text that each of its pieces covers."""
+        return self.surfaces(self.encode([text])[0])
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def encode(self, texts: Sequence[str], threads: int = 1) -> list[list[int]]:
+        """The pieces of prepared texts, without end marks."""
+
+    @abstractmethod
+    def surfaces(self, pieces: Sequence[int]) -> list[str]:
+        """What each piece adds to the text. The first word, too, has a space before it."""
+
+    @abstractmethod
+    def has_word(self, word: str) -> bool:
+        """Whether it is one piece."""
+
+
+class Subwords(Vocabulary):
+    """SentencePiece BPE. A character that it never saw is spelt in bytes."""
+
+    suffix = ".model"
+
+    def __init__(self, data: bytes, text: Text, side: Side) -> None:
+        super().__init__(data, text, side)
+        self._processor = sentencepiece.SentencePieceProcessor(model_proto=data)
+
+    def __len__(self) -> int:
+        return len(self._processor)
+
+    def encode(self, texts: Sequence[str], threads: int = 1) -> list[list[int]]:
+        escaped = [text.replace(_SPACE, _LITERAL_SPACE_SIGN) for text in texts]
+        if threads == 1:
+            return [self._processor.encode(text) for text in escaped]
+        return list(self._processor.encode(escaped, num_threads=threads))
+
+    def surfaces(self, pieces: Sequence[int]) -> list[str]:
+        decoder, table = codecs.getincrementaldecoder("utf-8")("ignore"), self._bytes
+        return [decoder.decode(table[p]).replace(_LITERAL_SPACE_SIGN, _SPACE) for p in pieces]
+
+    def has_word(self, word: str) -> bool:
+        return bool(self._processor.piece_to_id(_SPACE + word) != UNKNOWN)
+
+    @cached_property
+    def _bytes(self) -> list[bytes]:
+        names = self._processor.id_to_piece(list(range(len(self))))
+        table = [name.replace(_SPACE, " ").encode() for name in names]
+        first_byte = self._processor.piece_to_id("<0x00>")
+        table[first_byte : first_byte + 256] = [bytes([byte]) for byte in range(256)]
+        table[PAD] = table[END] = table[UNKNOWN] = b""
+        return table
+
+
+class Words(Vocabulary):
+    """Whole words and single marks, each with the space before it. An unseen one is <unk>."""
+
+    suffix = ".json"
+
+    def __init__(self, data: bytes, text: Text, side: Side) -> None:
+        super().__init__(data, text, side)
+        self.words: list[str] = json.loads(data)
+        self._numbers = {word: number for number, word in enumerate(self.words)}
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def encode(self, texts: Sequence[str], threads: int = 1) -> list[list[int]]:
+        return [[self._numbers.get(word, UNKNOWN) for word in self.spell(text)] for text in texts]
+
+    def surfaces(self, pieces: Sequence[int]) -> list[str]:
+        return [" <unk>" if piece == UNKNOWN else self.words[piece] for piece in pieces]
+
+    def spell(self, text: str) -> list[str]:
+        return _split(text)
+
+    def has_word(self, word: str) -> bool:
+        return " " + word in self._numbers
+
+    def extended(self, texts: Sequence[str]) -> "Words":
+        """With the new words of these texts at its end."""
+        prepared = [self.prepare(text) for text in texts]
+        return Words(_list_words(prepared, self._text, self.words), self._text, self._side)
+
+
+def open_vocabulary(data: bytes, text: Text, side: Side) -> Vocabulary:
+    return (Words if text.units == "words" else Subwords)(data, text, side)
+
+
+def learn_vocabulary(texts: Sequence[str], text: Text, side: Side) -> Vocabulary:
+    texts = [_prepare(line, text, side) for line in texts]
+    if text.units == "words":
+        return Words(_list_words(texts, text, _RESERVED), text, side)
+    size = text.source_pieces if side == "source" else text.target_pieces
+    return Subwords(_learn_pieces(texts, size, SLOTS + MARKS if text.copying else ""), text, side)
+
+
+def _prepare(line: str, text: Text, side: Side) -> str:
+    if text.preparation == "tutorial":
+        return preparation.tutorial(line)
+    if side == "target":
+        return line
+    return " ".join(filter(None, preparation.fold(line, text.fold).split(" ")))
+
+
+def _split(text: str) -> list[str]:
+    return list(_WORD.findall(" " + text))
+
+
+def _list_words(texts: Sequence[str], text: Text, known: list[str]) -> bytes:
+    counts = Counter(word for line in texts for word in _split(line))
+    common = [word for word, count in counts.most_common(_MAX_WORDS) if count >= text.min_count]
+    return json.dumps(list(dict.fromkeys([*known, *common])), ensure_ascii=False).encode()
+
+
+def _learn_pieces(texts: Sequence[str], size: int, symbols: str) -> bytes:
+    alphabet = len(set().union(*texts))
+    model = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=(text.replace(_SPACE, _LITERAL_SPACE_SIGN) for text in texts),
+        model_writer=model,
+        model_type="bpe",
+        vocab_size=max(size, len(_RESERVED) + len(symbols) + 256 + alphabet + 1),
+        hard_vocab_limit=False,
+        character_coverage=1.0 if alphabet < 500 else 0.999,
+        byte_fallback=True,
+        normalization_rule_name="identity",
+        remove_extra_whitespaces=False,
+        user_defined_symbols=list(symbols),
+        max_sentence_length=1 << 20,
+        pad_id=PAD,
+        eos_id=END,
+        unk_id=UNKNOWN,
+        bos_id=-1,
+        num_threads=1,
+        minloglevel=2,
+    )
+    return model.getvalue()

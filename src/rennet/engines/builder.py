@@ -1,0 +1,86 @@
+"""A small way to write ONNX graphs, with the layers that PyTorch's weights stand for."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
+
+from rennet.errors import Error
+
+FLOAT, INT32, INT64 = TensorProto.FLOAT, TensorProto.INT32, TensorProto.INT64
+_OPSET, _IR_VERSION = 18, 9
+
+Value = str  # the name of a tensor in the graph
+Shape = Sequence[int | str]
+
+
+class Graph:
+    def __init__(self, name: str, weights: Mapping[str, NDArray[Any]]) -> None:
+        self._name, self._weights = name, weights
+        self._nodes: list[NodeProto] = []
+        self._inputs: list[ValueInfoProto] = []
+        self._outputs: list[ValueInfoProto] = []
+        self._constants: list[NDArray[Any]] = []
+
+    def input(self, name: str, kind: int, shape: Shape) -> Value:
+        self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        return name
+
+    def output(self, name: str, value: Value, kind: int, shape: Shape) -> None:
+        self._nodes.append(helper.make_node("Identity", [value], [name]))
+        self._outputs.append(helper.make_tensor_value_info(name, kind, shape))
+
+    def op(self, kind: str, *inputs: Any, **attributes: Any) -> Value:
+        """An input that is not a Value becomes a constant."""
+        return self.ops(kind, 1, *inputs, **attributes)[0]
+
+    def ops(self, kind: str, count: int, *inputs: Any, **attributes: Any) -> list[Value]:
+        names = [x if isinstance(x, str) else self.constant(x) for x in inputs]
+        outputs = [f"{kind}{len(self._nodes)}_{index}" for index in range(count)]
+        self._nodes.append(helper.make_node(kind, names, outputs, **attributes))
+        return outputs
+
+    def constant(self, value: Any) -> Value:
+        array = np.asarray(value)
+        kind = np.float32 if array.dtype.kind == "f" else np.int64
+        self._constants.append(array.astype(kind, copy=False))
+        return f"constant{len(self._constants) - 1}"
+
+    def weight(self, name: str) -> NDArray[Any]:
+        if name not in self._weights:
+            raise Error(f"the model's weights lack {name}, which its manifest's settings need.")
+        return self._weights[name]
+
+    def affine(self, x: Value, weight: Any, bias: NDArray[Any] | None) -> Value:
+        """x W^T + b, for x [R, *]."""
+        return self.op("Gemm", x, weight, *([] if bias is None else [bias]), transB=1)
+
+    def linear(self, x: Value, name: str) -> Value:
+        return self.affine(x, self.weight(f"{name}.weight"), self._weights.get(f"{name}.bias"))
+
+    def linear_each(self, x: Value, name: str) -> Value:
+        """The same at each position of x [B, S, *]."""
+        y = self.op("MatMul", x, self.weight(f"{name}.weight").T)
+        bias = self._weights.get(f"{name}.bias")
+        return y if bias is None else self.op("Add", y, bias)
+
+    def layer_norm(self, x: Value, name: str) -> Value:
+        scale, shift = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
+        return self.op("LayerNormalization", x, scale, shift, axis=-1)
+
+    def join(self, *parts: Value | None) -> Value:
+        present = [part for part in parts if part is not None]
+        return self.op("Concat", *present, axis=-1) if len(present) > 1 else present[0]
+
+    def split(self, x: Value, count: int) -> list[Value]:
+        return self.ops("Split", count, x, axis=-1, num_outputs=count)
+
+    def serialise(self) -> bytes:
+        graph = helper.make_graph(self._nodes, self._name, self._inputs, self._outputs)
+        opset = helper.make_opsetid("", _OPSET)
+        model = helper.make_model(graph, opset_imports=[opset], ir_version=_IR_VERSION)
+        for index, array in enumerate(self._constants):
+            model.graph.initializer.append(numpy_helper.from_array(array, f"constant{index}"))
+        return bytes(model.SerializeToString())

@@ -1,0 +1,81 @@
+"""The protocol on PyTorch: the reference, and the way to a GPU."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from rennet.config import PAD
+from rennet.engines.protocol import Floats, Indices, Rows, Step
+from rennet.errors import Error
+from rennet.folder import SavedModel
+from rennet.model.attention import Memory
+from rennet.model.seq2seq import Seq2Seq
+
+
+def pick_device(name: str) -> torch.device:
+    present = {
+        "cuda": torch.cuda.is_available(),
+        "mps": torch.backends.mps.is_available(),
+        "cpu": True,
+    }
+    name = name.lower()
+    if name == "auto":
+        name = next(kind for kind in present if present[kind])
+    if name not in present:
+        raise Error(f"there is no device {name!r}. Choose from auto, cpu, cuda, mps.")
+    if not present[name]:
+        raise Error(f"PyTorch finds no {name} device here. Use --device cpu.")
+    return torch.device(name)
+
+
+class TorchEngine:
+    def __init__(self, model: Seq2Seq) -> None:
+        """The model must be in evaluation mode while the engine is used."""
+        self._model = model
+        self._device = model.decoder.output_weight.device
+
+    @classmethod
+    def open(cls, saved: SavedModel, device: str, threads: int | None) -> "TorchEngine":
+        if threads:
+            torch.set_num_threads(threads)
+        return cls(Seq2Seq.from_saved(saved).to(pick_device(device)))
+
+    @torch.no_grad()
+    def start(self, source: Indices) -> tuple[Memory | None, Tensor]:
+        lengths = self._tensor((source != PAD).sum(1))
+        encoded, first = self._model.encoder(self._tensor(source), lengths)
+        memory, state = self._model.decoder.start(encoded, lengths, first)
+        return memory, torch.stack(state, 1)
+
+    @torch.no_grad()
+    def step(self, memory: Memory | None, rows: Rows, position: int, k: int) -> Step:
+        decoder = self._model.decoder
+        if memory is not None:
+            sentence = self._tensor(rows.sentence)
+            memory = Memory(*(part.index_select(0, sentence) for part in memory))
+        embedded = decoder.embed(self._tensor(rows.previous[:, None]))
+        features, weights, state = decoder(embedded, rows.state.unbind(1), memory, position)
+        log_probs = decoder.logits(features[:, 0]).log_softmax(-1)
+        best, pieces = log_probs.topk(min(k, log_probs.size(1)))
+        wanted = log_probs.gather(1, self._tensor(rows.wanted[:, None]))[:, 0]
+        return Step(
+            best.cpu().numpy(),
+            pieces.cpu().numpy(),
+            wanted.cpu().numpy(),
+            torch.stack(state, 1),
+            None if weights is None else weights[:, :, 0].cpu().numpy(),
+        )
+
+    @torch.no_grad()
+    def align(self, source: Indices, target: Indices) -> Floats:
+        """By forced decoding, how strongly each target piece links to each source piece.
+
+        Gives [B, T - 1, S]: the target's end mark has no row.
+        """
+        decoded, scores = self._model.force(self._tensor(source), self._tensor(target))
+        assert decoded.weights is not None
+        weights = decoded.weights.mean(1)[:, :-1] if scores is None else scores.softmax(-1)
+        return np.asarray(weights.cpu().numpy())
+
+    def _tensor(self, array: Indices) -> Tensor:
+        return torch.from_numpy(array).to(self._device)

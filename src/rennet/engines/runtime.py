@@ -1,0 +1,45 @@
+"""The protocol on ONNX Runtime. The graphs are built from the weights, without torch."""
+
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, InvalidGraph
+
+from rennet.config import Architecture
+from rennet.engines.protocol import Floats, Indices, Rows, Step
+from rennet.engines.start_graph import memory_shapes, start_graph
+from rennet.engines.step_graph import step_graph
+from rennet.errors import Error
+from rennet.folder import Weights
+
+
+class OnnxEngine:
+    def __init__(self, config: Architecture, weights: Weights, threads: int) -> None:
+        self._start = _session(start_graph(config, weights), threads)
+        self._step = _session(step_graph(config, weights), threads)
+        self._memory_names = list(memory_shapes(config))
+        self._step_inputs = [given.name for given in self._step.get_inputs()]
+        self._pieces = len(weights["decoder.output.bias"])
+
+    def start(self, source: Indices) -> tuple[dict[str, Floats], Floats]:
+        state, *memory = self._start.run(None, {"source": source})
+        return dict(zip(self._memory_names, memory, strict=True)), state
+
+    def step(self, memory: dict[str, Floats], rows: Rows, position: int, k: int) -> Step:
+        offered = memory | rows._asdict()
+        offered["position"] = np.array([position], np.int64)
+        offered["k"] = np.array([min(k, self._pieces)], np.int64)
+        return Step(*self._step.run(None, {name: offered[name] for name in self._step_inputs}))
+
+
+def _session(graph: bytes, threads: int) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 3
+    options.enable_mem_pattern = False  # shapes change at every step, and each would keep a plan
+    options.add_session_config_entry("session.force_spinning_stop", "1")  # two sessions take turns
+    try:
+        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    except (Fail, InvalidArgument, InvalidGraph) as error:
+        raise Error("the model's weights do not fit the settings in its manifest.") from error

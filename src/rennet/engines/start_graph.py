@@ -1,0 +1,110 @@
+"""The encoder as an ONNX graph: from source pieces to the memory and the first state."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rennet.config import PAD, Architecture
+from rennet.engines.builder import FLOAT, INT32, INT64, Graph, Shape, Value
+from rennet.folder import Weights
+
+# ONNX orders the gates i o f g and z r n; PyTorch, i f g o and r z n.
+_GATE_ORDER = {"lstm": [0, 3, 1, 2], "gru": [1, 0, 2]}
+
+
+def memory_shapes(config: Architecture) -> dict[str, Shape]:
+    if config.attention == "none":
+        return {}
+    heads: Shape = ["sentences", config.heads, "source", config.hidden_size // config.heads]
+    return {"keys": heads, "values": heads, "padding": ["sentences", 1, 1, "source"]}
+
+
+def state_parts(config: Architecture) -> int:
+    return config.decoder_layers * config.cell_parts + config.input_feeding
+
+
+def scaled(g: Graph, config: Architecture, embedded: Value) -> Value:
+    return g.op("Mul", embedded, config.embedding_size**0.5) if config.tied else embedded
+
+
+def with_positions(g: Graph, x: Value, positions: Value, size: int) -> Value:
+    """x [..., N, H] plus the sinusoids of positions [N]."""
+    frequencies = 10_000 ** (-np.arange(size // 2, dtype=np.float32) / (size // 2))
+    angles = g.op("Mul", g.op("Unsqueeze", g.op("Cast", positions, to=FLOAT), [1]), frequencies)
+    return g.op("Add", x, g.join(g.op("Sin", angles), g.op("Cos", angles)))
+
+
+def start_graph(config: Architecture, weights: Weights) -> bytes:
+    g = Graph("start", weights)
+    source = g.input("source", INT64, ["sentences", "source"])
+    real = g.op("Greater", source, PAD)
+    lengths = g.op("ReduceSum", g.op("Cast", real, to=INT32), [1], keepdims=0)
+    x = g.op("Gather", g.weight("encoder.embedding.weight"), g.op("Transpose", source))
+    x, lasts = scaled(g, config, x), []  # [S, B, E]
+    for index in range(config.encoder_layers):
+        x, last = _layer(g, config, index, x, lengths)
+        lasts += last
+    state = g.op("Reshape", _first_state(g, config, lasts), [0, -1, config.hidden_size])
+    g.output("state", state, FLOAT, ["sentences", state_parts(config), config.hidden_size])
+    if shapes := memory_shapes(config):
+        keys, values = _keys_and_values(g, config, g.op("Transpose", x, perm=[1, 0, 2]))
+        padding = g.op("Unsqueeze", g.op("Where", real, 0.0, -np.inf), [1, 2])
+        for (name, shape), value in zip(shapes.items(), (keys, values, padding), strict=True):
+            g.output(name, value, FLOAT, shape)
+    return g.serialise()
+
+
+def _layer(
+    g: Graph, config: Architecture, index: int, x: Value, lengths: Value
+) -> tuple[Value, list[Value]]:
+    """Outputs [S, B, H], and the last h (and c), each [B, H]."""
+    name, directions = f"encoder.layers.{index}", 1 + config.is_bidirectional(index)
+
+    def gates(kind: str) -> NDArray[Any]:
+        order = _GATE_ORDER[config.cell]
+        both = np.stack(
+            [g.weight(f"{name}.directions.{d}.rnn.{kind}_l0") for d in range(directions)]
+        )
+        return both.reshape(directions, len(order), -1)[:, order].reshape(both.shape)
+
+    bias = np.concatenate([gates("bias_ih"), gates("bias_hh")], 1)
+    outputs, *last = g.ops(
+        config.cell.upper(),
+        1 + config.cell_parts,
+        *(x, gates("weight_ih"), gates("weight_hh"), bias, lengths),
+        hidden_size=config.hidden_size // directions,
+        direction="bidirectional" if directions == 2 else "forward",
+        linear_before_reset=1 if config.cell == "gru" else None,
+    )
+    h = g.op("Reshape", g.op("Transpose", outputs, perm=[0, 2, 1, 3]), [0, 0, -1])
+    h = g.op("Add", h, x) if config.is_residual(index) else h
+    last = [g.op("Flatten", g.op("Transpose", part, perm=[1, 0, 2])) for part in last]
+    return g.layer_norm(h, f"{name}.norm") if config.layer_norm else h, last
+
+
+def _first_state(g: Graph, config: Architecture, lasts: list[Value]) -> Value:
+    """[B, parts x H]."""
+    top_h = lasts[-config.cell_parts]
+    zero = g.op("ConstantOfShape", g.op("Shape", top_h))
+    if config.first_state == "copy":
+        parts = lasts
+    elif config.first_state == "learned":
+        halved = config.is_bidirectional(config.encoder_layers - 1)
+        summary = g.split(top_h, 2)[1] if halved else top_h
+        parts = [g.op("Tanh", g.linear(summary, "encoder.bridge"))]
+    else:
+        parts = [zero] * (config.decoder_layers * config.cell_parts)
+    return g.join(*parts, zero if config.input_feeding else None)
+
+
+def _keys_and_values(g: Graph, config: Architecture, encoded: Value) -> list[Value]:
+    keys = values = encoded  # [B, S, H]
+    if config.heads > 1:
+        positions = g.op("Range", 0, g.op("Gather", g.op("Shape", encoded), 1), 1)
+        keys = with_positions(g, encoded, positions, config.hidden_size)
+        values = g.linear_each(encoded, "decoder.attention.value")
+    if config.heads > 1 or config.attention == "additive":
+        keys = g.linear_each(keys, "decoder.attention.key")
+    by_head = (g.op("Reshape", x, [0, 0, config.heads, -1]) for x in (keys, values))
+    return [g.op("Transpose", x, perm=[0, 2, 1, 3]) for x in by_head]

@@ -1,0 +1,121 @@
+"""One decoder step as an ONNX graph. It follows `model/decoder.py` line for line."""
+
+import numpy as np
+
+from rennet.config import Architecture
+from rennet.engines.builder import FLOAT, INT64, Graph, Value
+from rennet.engines.start_graph import memory_shapes, scaled, state_parts, with_positions
+from rennet.folder import Weights
+
+
+def step_graph(config: Architecture, weights: Weights) -> bytes:
+    g, parts, hidden = Graph("step", weights), state_parts(config), config.hidden_size
+    previous, wanted = g.input("previous", INT64, ["rows"]), g.input("wanted", INT64, ["rows"])
+    state = g.split(g.op("Flatten", g.input("state", FLOAT, ["rows", parts, hidden])), parts)
+    table = g.constant(g.weight("decoder.embedding.weight"))
+    embedded = scaled(g, config, g.op("Gather", table, previous))
+    features, attention = _decode(g, config, embedded, state)
+
+    output_weight = table if config.tied else g.weight("decoder.output.weight")
+    logits = g.affine(features, output_weight, g.weight("decoder.output.bias"))
+    log_probs = g.op("LogSoftmax", logits)
+    best, pieces = g.ops("TopK", 2, log_probs, g.input("k", INT64, [1]))
+    chosen = g.op("GatherElements", log_probs, g.op("Unsqueeze", wanted, [1]), axis=1)
+    g.output("best_log_probs", best, FLOAT, ["rows", "k"])
+    g.output("best_pieces", pieces, INT64, ["rows", "k"])
+    g.output("wanted_log_probs", g.op("Squeeze", chosen, [1]), FLOAT, ["rows"])
+    next_state = g.op("Reshape", g.join(*state), [0, parts, hidden])
+    g.output("next_state", next_state, FLOAT, ["rows", parts, hidden])
+    if attention:
+        g.output(
+            "attention", g.op("Squeeze", attention, [2]), FLOAT, ["rows", config.heads, "source"]
+        )
+    return g.serialise()
+
+
+def _decode(
+    g: Graph, config: Architecture, embedded: Value, state: list[Value]
+) -> tuple[Value, Value | None]:
+    """What the output layer reads, and the attention weights. Updates the list `state`."""
+    context = weights = None
+    if config.wiring == "before":
+        context, weights = _attend(
+            g, config, state[(config.decoder_layers - 1) * config.cell_parts]
+        )
+    s = _layer(g, config, 0, embedded, state[-1] if config.input_feeding else context, state)
+    if config.wiring == "between":
+        context, weights = _attend(g, config, s)
+    for index in range(1, config.decoder_layers):
+        s = _layer(g, config, index, s, context if config.wiring == "between" else None, state)
+    if config.wiring == "after":
+        context, weights = _attend(g, config, s)
+        s = g.op("Tanh", g.linear(g.join(context, s), "decoder.readout"))
+    elif config.wiring == "between":
+        s = g.linear(g.join(s, context), "decoder.readout")
+    elif config.deep_output:
+        s = g.op("Max", *g.split(g.linear(g.join(s, context, embedded), "decoder.readout"), 2))
+    if config.input_feeding:
+        state[-1] = s
+    return g.layer_norm(s, "decoder.norm") if config.layer_norm else s, weights
+
+
+def _layer(
+    g: Graph, config: Architecture, index: int, x: Value, beside: Value | None, state: list[Value]
+) -> Value:
+    name = f"decoder.layers.{index}"
+    parts = slice(index * config.cell_parts, (index + 1) * config.cell_parts)
+    cell = _lstm if config.cell == "lstm" else _gru
+    state[parts] = cell(g, f"{name}.recurrent.rnn", g.join(x, beside), *state[parts])
+    s = g.op("Add", state[parts][0], x) if config.is_residual(index) else state[parts][0]
+    return g.layer_norm(s, f"{name}.norm") if config.layer_norm else s
+
+
+def _lstm(g: Graph, name: str, x: Value, *state: Value) -> list[Value]:
+    weight = np.hstack([g.weight(f"{name}.weight_ih_l0"), g.weight(f"{name}.weight_hh_l0")])
+    bias = g.weight(f"{name}.bias_ih_l0") + g.weight(f"{name}.bias_hh_l0")
+    i, f, new, o = g.split(g.affine(g.join(x, state[0]), weight, bias), 4)
+    kept = g.op("Mul", g.op("Sigmoid", f), state[1])
+    c = g.op("Add", kept, g.op("Mul", g.op("Sigmoid", i), g.op("Tanh", new)))
+    return [g.op("Mul", g.op("Sigmoid", o), g.op("Tanh", c)), c]
+
+
+def _gru(g: Graph, name: str, x: Value, *state: Value) -> list[Value]:
+    def gates(value: Value, of: str) -> list[Value]:
+        weight, bias = g.weight(f"{name}.weight_{of}_l0"), g.weight(f"{name}.bias_{of}_l0")
+        return g.split(g.affine(value, weight, bias), 3)
+
+    (x_reset, x_update, x_new), (h_reset, h_update, h_new) = gates(x, "ih"), gates(state[0], "hh")
+    reset = g.op("Sigmoid", g.op("Add", x_reset, h_reset))
+    update = g.op("Sigmoid", g.op("Add", x_update, h_update))
+    new = g.op("Tanh", g.op("Add", x_new, g.op("Mul", reset, h_new)))
+    return [g.op("Add", new, g.op("Mul", update, g.op("Sub", state[0], new)))]
+
+
+def _attend(
+    g: Graph, config: Architecture, query: Value
+) -> tuple[Value, Value] | tuple[None, None]:
+    """The context [R, H] and the weights [R, A, 1, S]."""
+    if config.attention == "none":
+        return None, None
+    sentence = g.input("sentence", INT64, ["rows"])
+    keys, values, padding = (
+        g.op("Gather", g.input(name, FLOAT, shape), sentence)
+        for name, shape in memory_shapes(config).items()
+    )
+    weights = g.op("Softmax", g.op("Add", _score(g, config, query, keys), padding))
+    return g.op("Flatten", g.op("MatMul", weights, values)), weights
+
+
+def _score(g: Graph, config: Architecture, query: Value, keys: Value) -> Value:
+    if config.heads > 1:
+        query = with_positions(g, query, g.input("position", INT64, [1]), config.hidden_size)
+    if config.heads > 1 or config.attention != "dot":
+        query = g.linear(query, "decoder.attention.query")
+    if config.heads > 1:
+        query = g.op("Mul", query, (config.hidden_size // config.heads) ** -0.5)
+    if config.attention == "additive":
+        hidden = g.op("Tanh", g.op("Add", keys, g.op("Unsqueeze", query, [1, 2])))
+        scores = g.op("MatMul", hidden, g.weight("decoder.attention.v")[:, None])
+    else:
+        scores = g.op("MatMul", keys, g.op("Reshape", query, [0, config.heads, -1, 1]))
+    return g.op("Reshape", scores, [0, 0, 1, -1])  # from [R, A, S, 1]

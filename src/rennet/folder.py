@@ -1,0 +1,193 @@
+"""A model folder: a manifest, and the files that it names.
+
+Each file is named after its own checksum, so a save never touches a file in use. Replacing the
+manifest commits the save, and only then are the old files removed.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+from pydantic import Field, ValidationError
+
+from rennet.config import Budget, Count, Job, Section, Settings, explain
+from rennet.corpus.vocabulary import Vocabulary, open_vocabulary
+from rennet.errors import Error
+from rennet.files import PARTIAL, atomic_write
+from rennet.habits import Habits
+
+FORMAT = 1
+BUNDLED = Path(__file__).parent / "bundled"
+MANIFEST, METRICS, REPORT, DROPPED = "manifest.json", "metrics.jsonl", "report.html", "dropped.tsv"
+LOCK = ".lock"
+
+_STORED = re.compile(r"(weights|checkpoint|source|target)-[0-9a-f]{12}\.(safetensors|model|json)")
+_READ_ATTEMPTS = 5
+
+Weights = dict[str, NDArray[Any]]
+
+
+class Stored(Section):
+    name: str
+    sha256: str
+
+
+class Run(Section):
+    """What was asked for, and how far training has come."""
+
+    seed: int
+    budget: Budget
+    data: dict[str, str]  # checksums of the training pairs, the dev pairs and any --init weights
+    metric: Literal["chrf", "exact"]  # what the best weights are chosen by
+    parameters: int = 0
+    steps: int = 0
+    epoch: int = 0
+    batch: int = 0  # the next one, within the epoch
+    pairs: int = 0
+    seconds: float = 0.0
+    progress: float = 0.0  # the share of the budget that is spent
+    checks: int = 0
+    check_seconds: float = 0.0
+    best_step: int = 0
+    best_score: float | None = None
+    best_loss: float | None = None
+    finished: bool = False
+
+
+class Manifest(Section):
+    format: int = FORMAT
+    settings: Settings
+    source_language: str | None
+    target_language: str | None
+    job: Job
+    max_characters: Count  # of a source that is within the model's experience
+    knows_slots: bool  # it saw enough copy examples to be trusted with them
+    habits: Habits
+    account: dict[str, int]
+    run: Run
+    scores: dict[str, float | str] = Field(default_factory=dict)
+    files: dict[str, Stored] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class SavedModel:
+    path: Path
+    manifest: Manifest
+    weights: Weights  # float32, whatever they are stored as
+    source: Vocabulary
+    target: Vocabulary
+
+
+def open_model(path: str | PathLike[str] | None = None) -> SavedModel:
+    """Read and check a model. A trainer may commit meanwhile; then the new commit is read."""
+    folder = BUNDLED if path is None else Path(path)
+    manifest = read_manifest(folder)
+    for _ in range(_READ_ATTEMPTS):
+        try:
+            return _open(folder, manifest)
+        except Error:
+            before, manifest = manifest, read_manifest(folder)
+            if manifest == before:
+                raise
+    return _open(folder, manifest)
+
+
+def _open(folder: Path, manifest: Manifest) -> SavedModel:
+    text = manifest.settings.text
+    with _readable(folder, "vocabulary"):
+        source = open_vocabulary(read_stored(folder, manifest, "source"), text, "source")
+        target = open_vocabulary(read_stored(folder, manifest, "target"), text, "target")
+    arrays = read_arrays(folder, manifest, "weights")
+    weights = {name: array.astype(np.float32, copy=False) for name, array in arrays.items()}
+    return SavedModel(folder, manifest, weights, source, target)
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        cause = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
+        raise Error(f"{folder} is not a model: {cause}. Name a folder that `rennet train` made.")
+    try:
+        fields = json.loads(path.read_bytes())
+        if fields["format"] > FORMAT:
+            raise Error(
+                f"{folder} has model format {fields['format']}, which is newer than format "
+                f"{FORMAT} that this rennet reads. Upgrade rennet."
+            )
+        return Manifest.model_validate(fields)
+    except ValidationError as error:
+        raise Error(f"{path} is damaged: {explain(error)}.") from error
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise Error(f"{path} is damaged, or is not the manifest of a rennet model.") from error
+
+
+def read_stored(folder: Path, manifest: Manifest, role: str) -> bytes:
+    if role not in manifest.files:
+        raise Error(f"{folder / MANIFEST} is damaged: it names no {role} file.")
+    stored = manifest.files[role]
+    path = folder / stored.name
+    if "\0" in stored.name or path.resolve().parent != folder.resolve():
+        raise Error(f"{folder / MANIFEST} points outside its folder, to {stored.name!r}.")
+    try:
+        data = path.read_bytes() if path.is_file() else None
+    except FileNotFoundError:
+        data = None
+    if data is None:
+        raise Error(f"{path} is missing. Copy the whole model folder again.")
+    if hashlib.sha256(data).hexdigest() != stored.sha256:
+        raise Error(f"{path} fails its checksum: it is cut off or altered. Copy the model again.")
+    return data
+
+
+def read_arrays(folder: Path, manifest: Manifest, role: str) -> Weights:
+    with _readable(folder, role):
+        return dict(safetensors.numpy.load(read_stored(folder, manifest, role)))
+
+
+@contextmanager
+def _readable(folder: Path, what: str) -> Iterator[None]:
+    try:
+        yield
+    except (safetensors.SafetensorError, RuntimeError, ValueError, TypeError, KeyError) as error:
+        raise Error(f"the {what} file in {folder} is not in rennet's format.") from error
+
+
+def store(folder: Path, role: str, suffix: str, data: bytes) -> Stored:
+    """Write a file that is part of no model until a commit names it."""
+    digest = hashlib.sha256(data).hexdigest()
+    name = f"{role}-{digest[:12]}{suffix}"
+    with atomic_write(folder / name) as file:
+        file.write(data)
+    return Stored(name=name, sha256=digest)
+
+
+def store_arrays(folder: Path, role: str, arrays: Mapping[str, NDArray[Any]]) -> Stored:
+    return store(folder, role, ".safetensors", safetensors.numpy.save(dict(arrays)))
+
+
+def commit(folder: Path, manifest: Manifest) -> None:
+    with atomic_write(folder / MANIFEST) as file:
+        file.write(manifest.model_dump_json(indent=2).encode() + b"\n")
+    sweep(folder, manifest)
+
+
+def sweep(folder: Path, manifest: Manifest) -> None:
+    """Remove our own files that the manifest does not name."""
+    named = {stored.name for stored in manifest.files.values()}
+    for path in folder.iterdir():
+        if is_working_file(path) and path.name not in named:
+            path.unlink(missing_ok=True)
+
+
+def is_working_file(path: Path) -> bool:
+    partial = path.name.startswith(".") and path.name.endswith(PARTIAL)
+    return partial or bool(_STORED.fullmatch(path.name))

@@ -1,0 +1,15 @@
+"""One recurrent encoder-decoder, whose cell, depth, direction, score and wiring are settings.
+
+Axes: B sentences, S source positions, T target positions, E embedding size, H hidden size,
+A attention heads, V target vocabulary.
+"""
+
+from rennet.model.attention import (
+    AdditiveAttention,
+    DotAttention,
+    GeneralAttention,
+    MultiHeadAttention,
+)
+from rennet.model.seq2seq import Seq2Seq
+
+__all__ = ["AdditiveAttention", "DotAttention", "GeneralAttention", "MultiHeadAttention", "Seq2Seq"]

@@ -1,0 +1,163 @@
+"""The scores. Each gives e_tj; then a_t = softmax(e_t) and c_t = sum_j a_tj h_j."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from rennet.config import Architecture
+from rennet.model.layers import Product
+
+
+class Memory(NamedTuple):
+    """The source as attention sees it, computed once for a sentence."""
+
+    keys: Tensor  # [B, A, S, H / A]
+    values: Tensor  # [B, A, S, H / A]
+    padding: Tensor  # [B, 1, 1, S]: 0 at a real position, else minus infinity
+
+
+class Attention(nn.Module):
+    """Call it with queries [B, T, H], encoder outputs [B, S, H] and, if padded, their lengths [B].
+
+    It returns the context [B, T, H] and the weights [B, A, T, S], as they are before dropout.
+    """
+
+    def __init__(self, dropout: float = 0.0) -> None:
+        super().__init__()
+        self.dropout = dropout
+
+    def forward(
+        self, query: Tensor, encoded: Tensor, lengths: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
+        return self.attend(query, self.remember(encoded, lengths))
+
+    def remember(self, encoded: Tensor, lengths: Tensor | None = None) -> Memory:
+        return Memory(*self.project(encoded), padding_of(encoded, lengths))
+
+    def attend(
+        self, query: Tensor, memory: Memory, position: int = 0, product: Product = F.linear
+    ) -> tuple[Tensor, Tensor]:
+        weights = (self.score(query, memory.keys, position, product) + memory.padding).softmax(-1)
+        context = F.dropout(weights, self.dropout, self.training) @ memory.values
+        return context.transpose(1, 2).flatten(2), weights
+
+    def project(self, encoded: Tensor) -> tuple[Tensor, Tensor]:
+        """Keys and values."""
+        return encoded.unsqueeze(1), encoded.unsqueeze(1)
+
+    def score(self, query: Tensor, keys: Tensor, position: int, product: Product) -> Tensor:
+        """e [B, A, T, S], for the queries from target position `position` on."""
+        raise NotImplementedError
+
+
+class DotAttention(Attention):
+    """e = q . h (Luong et al. 2015)."""
+
+    def score(self, query: Tensor, keys: Tensor, position: int, product: Product) -> Tensor:
+        return query.unsqueeze(1) @ keys.mT
+
+
+class GeneralAttention(Attention):
+    """e = (W q + b) . h (Luong et al. 2015)."""
+
+    def __init__(self, size: int, dropout: float = 0.0) -> None:
+        super().__init__(dropout)
+        self.query = nn.Linear(size, size)
+
+    def score(self, query: Tensor, keys: Tensor, position: int, product: Product) -> Tensor:
+        return product(query, self.query.weight, self.query.bias).unsqueeze(1) @ keys.mT
+
+
+class AdditiveAttention(Attention):
+    """e = v . tanh(W_q q + W_k h + b) (Bahdanau et al. 2015)."""
+
+    def __init__(self, size: int, dropout: float = 0.0) -> None:
+        super().__init__(dropout)
+        self.query = nn.Linear(size, size, bias=False)
+        self.key = nn.Linear(size, size)
+        self.v = nn.Parameter(torch.empty(size).uniform_(-(size**-0.5), size**-0.5))
+
+    def project(self, encoded: Tensor) -> tuple[Tensor, Tensor]:
+        return self.key(encoded).unsqueeze(1), encoded.unsqueeze(1)
+
+    def score(self, query: Tensor, keys: Tensor, position: int, product: Product) -> Tensor:
+        projected = product(query, self.query.weight, None).unsqueeze(2)  # [B, T, 1, H]
+        return ((projected + keys).tanh_() @ self.v).unsqueeze(1)
+
+
+class MultiHeadAttention(Attention):
+    """e = W_q (q + p_t) . W_k (h + p_j) / sqrt(H / A) for each head; p are sinusoidal positions."""
+
+    def __init__(self, size: int, heads: int, dropout: float = 0.0) -> None:
+        super().__init__(dropout)
+        self.heads = heads
+        self.query = nn.Linear(size, size)
+        self.key = nn.Linear(size, size, bias=False)
+        self.value = nn.Linear(size, size)
+
+    def project(self, encoded: Tensor) -> tuple[Tensor, Tensor]:
+        return self._split(self.key(with_positions(encoded))), self._split(self.value(encoded))
+
+    def score(self, query: Tensor, keys: Tensor, position: int, product: Product) -> Tensor:
+        projected = product(with_positions(query, position), self.query.weight, self.query.bias)
+        scale: float = keys.size(-1) ** -0.5
+        return self._split(projected) @ keys.mT * scale
+
+    def _split(self, x: Tensor) -> Tensor:
+        return x.reshape(x.size(0), x.size(1), self.heads, -1).transpose(1, 2).contiguous()
+
+
+class AlignmentHead(nn.Module):
+    """One more head, taught word links. It feeds nothing, so translation never runs it.
+
+    Its query is the target word, the state that wrote it, and the state that has taken it as input
+    (Chen et al. 2020).
+    """
+
+    SIZE = 64
+
+    def __init__(self, config: Architecture) -> None:
+        super().__init__()
+        self.query = nn.Linear(config.embedding_size + 2 * config.output_size, self.SIZE)
+        self.key = nn.Linear(config.hidden_size, self.SIZE, bias=False)
+
+    def forward(
+        self, embedded: Tensor, features: Tensor, encoded: Tensor, lengths: Tensor
+    ) -> Tensor:
+        """Scores [B, T - 1, S]: row t is for target piece t, which is the input at t + 1."""
+        queries = self.query(torch.cat([embedded[:, 1:], features[:, 1:], features[:, :-1]], -1))
+        scores: Tensor = queries @ self.key(with_positions(encoded)).mT * self.SIZE**-0.5
+        return scores + padding_of(encoded, lengths)[:, 0]
+
+
+def attention_for(config: Architecture) -> Attention | None:
+    size, dropout = config.hidden_size, config.dropout * ("attention" in config.dropout_on)
+    match config.attention:
+        case "dot" if config.heads > 1:
+            return MultiHeadAttention(size, config.heads, dropout)
+        case "dot":
+            return DotAttention(dropout)
+        case "general":
+            return GeneralAttention(size, dropout)
+        case "additive":
+            return AdditiveAttention(size, dropout)
+        case "none":
+            return None
+
+
+def padding_of(encoded: Tensor, lengths: Tensor | None) -> Tensor:
+    padding = encoded.new_zeros(encoded.shape[:2])
+    if lengths is not None:
+        beyond = torch.arange(encoded.size(1), device=encoded.device) >= lengths.unsqueeze(1)
+        padding.masked_fill_(beyond, -torch.inf)
+    return padding[:, None, None]
+
+
+def with_positions(x: Tensor, first: int = 0) -> Tensor:
+    """x [B, T, H] plus the sines and cosines of positions `first` to `first + T`."""
+    half = x.size(2) // 2
+    frequencies = 10_000 ** (-torch.arange(half, device=x.device, dtype=x.dtype) / half)
+    angles = torch.arange(first, first + x.size(1), device=x.device).unsqueeze(1) * frequencies
+    return x + torch.cat([angles.sin(), angles.cos()], -1)

@@ -1,0 +1,71 @@
+"""The encoder: from source pieces to the vectors h_j, and to the decoder's first state."""
+
+import torch
+from torch import Tensor, nn
+
+from rennet.config import Architecture
+from rennet.model.layers import Dropout, Embedding, Recurrent, State, norm
+
+
+class EncoderLayer(nn.Module):
+    def __init__(self, config: Architecture, index: int) -> None:
+        super().__init__()
+        input_size = config.hidden_size if index else config.embedding_size
+        count = 2 if config.is_bidirectional(index) else 1
+        self.directions = nn.ModuleList(
+            Recurrent(config.cell, input_size, config.hidden_size // count) for _ in range(count)
+        )
+        self.residual = config.is_residual(index)
+        self.need_c = config.first_state == "copy"
+        self.norm = norm(config, config.hidden_size)
+
+    def forward(self, x: Tensor, lengths: Tensor) -> tuple[Tensor, list[State]]:
+        """Outputs [B, S, H], and each direction's last state."""
+        outputs, lasts = [], []
+        for backward, rnn in enumerate(self.directions):
+            assert isinstance(rnn, Recurrent)
+            output, last = rnn.read(reverse(x, lengths) if backward else x, lengths, self.need_c)
+            outputs.append(reverse(output, lengths) if backward else output)
+            lasts.append(last)
+        h = torch.cat(outputs, -1)
+        return self.norm(h + x if self.residual else h), lasts
+
+
+class Encoder(nn.Module):
+    def __init__(self, config: Architecture, pieces: int) -> None:
+        super().__init__()
+        self.config = config
+        self.embedding = Embedding(pieces, config)
+        self.drop_source, self.drop_layer = Dropout(config, "source"), Dropout(config, "layers")
+        self.layers = nn.ModuleList(EncoderLayer(config, i) for i in range(config.encoder_layers))
+        self.state_parts = config.decoder_layers * config.cell_parts
+        if config.first_state == "learned":
+            halved = config.is_bidirectional(config.encoder_layers - 1)
+            size = config.hidden_size
+            self.bridge = nn.Linear(size // 2 if halved else size, self.state_parts * size)
+
+    def forward(self, source: Tensor, lengths: Tensor) -> tuple[Tensor, State]:
+        """From pieces [B, S] and their lengths [B], h [B, S, H] and the decoder's first state."""
+        x, lasts = self.drop_source(self.embedding(source)), []
+        for index, layer in enumerate(self.layers):
+            x, last = layer(self.drop_layer(x) if index else x, lengths)
+            lasts.append(last)
+        return x, self._first_state(lasts)
+
+    def _first_state(self, lasts: list[list[State]]) -> State:
+        summary = lasts[-1][-1][0]  # the top layer's last h; its backward one where there are two
+        match self.config.first_state:
+            case "copy":
+                return [torch.cat(part, -1) for layer in lasts for part in zip(*layer, strict=True)]
+            case "learned":
+                return list(self.bridge(summary).tanh().chunk(self.state_parts, -1))
+            case "zero":
+                return [summary.new_zeros(len(summary), self.config.hidden_size)] * self.state_parts
+
+
+def reverse(x: Tensor, lengths: Tensor) -> Tensor:
+    """Each sentence of x [B, S, *] backwards within its own length, so padding still comes last."""
+    sentences, width, _ = x.shape
+    order = (lengths.unsqueeze(1) - 1 - torch.arange(width, device=x.device)) % width
+    order += width * torch.arange(sentences, device=x.device).unsqueeze(1)
+    return x.flatten(0, 1).index_select(0, order.flatten()).view_as(x)

@@ -1,0 +1,84 @@
+"""The whole model."""
+
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any, Self
+
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from rennet.config import PAD, Architecture
+from rennet.errors import Error
+from rennet.folder import SavedModel, open_model
+from rennet.model.attention import AlignmentHead
+from rennet.model.decoder import Decoded, Decoder
+from rennet.model.deferred import DeferredProduct
+from rennet.model.encoder import Encoder
+from rennet.presets import resolve
+
+
+class Seq2Seq(nn.Module):
+    """An encoder-decoder. Sentences end with the end mark, 1, and are padded with 0."""
+
+    def __init__(self, config: Architecture, source_pieces: int, target_pieces: int) -> None:
+        super().__init__()
+        self.config = config
+        self.encoder = Encoder(config, source_pieces)
+        self.decoder = Decoder(config, target_pieces)
+        self.aligner = AlignmentHead(config) if config.alignment_head else None
+
+    @classmethod
+    def from_preset(
+        cls, preset: str, source_pieces: int, target_pieces: int, **settings: Any
+    ) -> Self:
+        """An untrained model. Keywords are the `[model]` settings."""
+        config = resolve({"preset": preset, "model": settings}).model
+        return cls(config, source_pieces, target_pieces)
+
+    @classmethod
+    def from_folder(cls, path: str | PathLike[str] | None = None) -> Self:
+        """A trained model, in evaluation mode. With no path, the bundled one."""
+        return cls.from_saved(open_model(path))
+
+    @classmethod
+    def from_saved(cls, saved: SavedModel) -> Self:
+        model = cls(saved.manifest.settings.model, len(saved.source), len(saved.target))
+        model.load_arrays(saved.weights)
+        return model.eval()
+
+    def load_arrays(self, weights: Mapping[str, NDArray[Any]]) -> None:
+        try:
+            self.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
+        except RuntimeError as error:
+            raise Error("the model's weights do not fit the settings in its manifest.") from error
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        return {name: tensor.cpu().numpy().copy() for name, tensor in self.state_dict().items()}
+
+    def forward(self, source: Tensor, target: Tensor) -> tuple[Tensor, Tensor | None]:
+        """Teacher forcing, step by step: the reference that the faster paths are tested against.
+
+        From source [B, S] and target [B, T], logits [B, T, V] and attention [B, A, T, S].
+        """
+        decoded, _ = self.force(source, target, plain=True)
+        return self.decoder.logits(decoded.features), decoded.weights
+
+    def force(
+        self, source: Tensor, target: Tensor, *, plain: bool = False
+    ) -> tuple[Decoded, Tensor | None]:
+        """Teacher forcing by the fastest path for this wiring, and the alignment head's scores."""
+        lengths = (source != PAD).sum(1)
+        encoded, first = self.encoder(source, lengths)
+        memory, state = self.decoder.start(encoded, lengths, first)
+        embedded = self.decoder.embed(F.pad(target[:, :-1], (1, 0), value=PAD))
+        if plain:
+            return self.decoder.unroll(embedded, state, memory), None
+        if self.decoder.is_stepwise:
+            decoded = self.decoder.unroll(embedded, state, memory, DeferredProduct())
+        else:
+            decoded = self.decoder(embedded, state, memory)
+        if self.aligner is None:
+            return decoded, None
+        return decoded, self.aligner(embedded, decoded.features, encoded, lengths)

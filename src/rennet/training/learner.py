@@ -1,0 +1,96 @@
+"""A model with its optimiser: one training step, and the state that a checkpoint holds."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import torch
+
+from rennet.corpus.encoded import Encoded
+from rennet.corpus.ragged import Integers
+from rennet.errors import Error
+from rennet.folder import Manifest, Weights
+from rennet.model.seq2seq import Seq2Seq
+from rennet.training.loss import Batch, Objective
+from rennet.training.optimizer import Optimizer
+from rennet.training.ranks import Ranks
+
+_MODEL = "model."  # before a weight's name in a checkpoint; the rest is the optimiser's
+
+
+@contextmanager
+def torch_settings(threads: int) -> Iterator[None]:
+    """PyTorch's global switches as training wants them, and afterwards as they were."""
+    before = torch.get_num_threads(), torch.get_rng_state()
+    torch.set_flush_denormal(True)  # they make a processor many times slower
+    torch.set_num_threads(threads)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+        torch.set_num_threads(before[0])
+        torch.set_rng_state(before[1])
+
+
+def as_checkpoint(weights: Weights) -> Weights:
+    return {_MODEL + name: array for name, array in weights.items()}
+
+
+class Learner:
+    def __init__(self, manifest: Manifest, checkpoint: Weights, ranks: Ranks) -> None:
+        self._ranks, self._recipe, self._seed = ranks, manifest.settings.recipe, manifest.run.seed
+        weights = {n.removeprefix(_MODEL): a for n, a in checkpoint.items() if n.startswith(_MODEL)}
+        pieces = (len(weights[f"{side}.embedding.weight"]) for side in ("encoder", "decoder"))
+        self.model = Seq2Seq(manifest.settings.model, *pieces).to(ranks.device)
+        self.model.load_arrays(weights)
+        self.objective = Objective(
+            self.model, self._recipe.label_smoothing, _products(ranks.device)
+        )
+        self._shared = ranks.wrap(self.objective)
+        self._optimizer = Optimizer(self.model, self._recipe)
+        for name in self._optimizer.state.keys() & checkpoint.keys():  # none before the first step
+            self._optimizer.state[name].copy_(torch.tensor(checkpoint[name]))
+
+    def checkpoint(self) -> Weights:
+        state = {name: tensor.cpu().numpy() for name, tensor in self._optimizer.state.items()}
+        return as_checkpoint(self.model.arrays()) | state
+
+    def step(self, data: Encoded, rows: Integers, number: int, share: float) -> float:
+        """Learn from a batch. Gives the negative log-likelihood of this rank's part of it."""
+        self._seed_dropout(number)
+        own, weight = self._ranks.share(rows)
+        by_token = self._recipe.loss_per == "token"
+        units = int(data.target.lengths[rows].sum()) if by_token else len(rows)
+        loss, plain = self._shared(Batch.of(data, own, self._ranks.device))
+        (loss * (weight / units)).backward()
+        if self._recipe.clip_norm:
+            torch.nn.utils.clip_grad_norm_(
+                self.model.parameters(), self._recipe.clip_norm, foreach=True
+            )
+        self._optimizer.step(share)
+        return float(plain) * bool(weight)
+
+    def require_finite(self, step: int, loss: float, *, weights_too: bool = False) -> None:
+        parameters = self.model.parameters() if weights_too else ()
+        if not (math.isfinite(loss) and all(each.isfinite().all() for each in parameters)):
+            raise Error(
+                f"the loss stopped being finite at step {step:,}. The folder keeps the last good "
+                "model. Train again with a lower learning_rate or muon_rate under [recipe]."
+            )
+
+    def _seed_dropout(self, step: int) -> None:
+        """The random state follows from the step, so a checkpoint need not hold it."""
+        seed = int(
+            np.random.SeedSequence([self._seed, step, self._ranks.rank]).generate_state(1)[0]
+        )
+        if self._ranks.device.type == "cpu":
+            torch.default_generator.manual_seed(seed)
+        else:
+            torch.manual_seed(seed)
+
+
+def _products(device: torch.device) -> torch.dtype:
+    """The type of the output layer's products, which are the largest of a step."""
+    native = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.bfloat16 if native else torch.float32

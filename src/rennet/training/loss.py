@@ -1,0 +1,104 @@
+"""The training objective: smoothed cross-entropy, and a guide for the alignment head."""
+
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from rennet.config import PAD
+from rennet.corpus.encoded import Encoded
+from rennet.corpus.links import UNLINKED
+from rennet.corpus.ragged import Integers
+from rennet.model.seq2seq import Seq2Seq
+
+_CPU_ROWS, _GPU_ROWS = 256, 8192  # of logits at a time: on a processor, they stay in cache
+_ALIGNMENT_WEIGHT = 0.3
+
+
+class Batch(NamedTuple):
+    source: Tensor  # [B, S]
+    target: Tensor  # [B, T]
+    links: Tensor | None  # [B, T]
+
+    @classmethod
+    def of(cls, data: Encoded, rows: Integers, device: torch.device) -> "Batch":
+        source, target = data.source.padded(rows), data.target.padded(rows)
+        links = data.links.padded(rows, UNLINKED) if data.links else None
+        return cls(
+            torch.from_numpy(source).to(device),
+            torch.from_numpy(target).to(device),
+            None if links is None else torch.from_numpy(links).to(device),
+        )
+
+
+class OutputLoss(torch.autograd.Function):
+    """The output layer, the loss and their gradients in one pass, never holding all the logits.
+
+    Gives the smoothed loss and the plain negative log-likelihood, both summed over the rows.
+    """
+
+    @staticmethod
+    def forward(
+        ctx: Any,
+        features: Tensor,  # [N, H]
+        weight: Tensor,  # [V, H]
+        bias: Tensor,
+        targets: Tensor,  # [N]
+        smoothing: float,
+        products: torch.dtype,
+    ) -> tuple[Tensor, Tensor]:
+        rows = _CPU_ROWS if features.is_cpu else _GPU_ROWS
+        likelihood, uniform = features.new_zeros(()), features.new_zeros(())
+        for_features, for_weight, for_bias = [], torch.zeros_like(weight), torch.zeros_like(bias)
+        w, b = weight.to(products), bias.to(products)
+        for x, y in zip(
+            features.to(products).split(rows), targets[:, None].split(rows), strict=True
+        ):
+            log_probs = F.linear(x, w, b).log_softmax(-1, dtype=features.dtype)
+            likelihood += log_probs.gather(1, y).sum()
+            uniform += log_probs.sum() / len(weight)
+            error = log_probs.exp_().sub_(smoothing / len(weight))  # p minus the smoothed target
+            error.scatter_add_(1, y, error.new_full(y.shape, smoothing - 1))
+            for_bias += error.sum(0)
+            error = error.to(products)
+            for_features.append(error @ w)
+            if products == weight.dtype:
+                for_weight.addmm_(error.T, x)
+            else:
+                for_weight += error.T @ x
+        ctx.save_for_backward(torch.cat(for_features).to(features.dtype), for_weight, for_bias)
+        plain = -likelihood
+        ctx.mark_non_differentiable(plain)
+        return (1 - smoothing) * plain - smoothing * uniform, plain
+
+    @staticmethod
+    def backward(ctx: Any, scale: Tensor, _: Tensor) -> tuple[Tensor | None, ...]:
+        return *(gradient * scale for gradient in ctx.saved_tensors), None, None, None
+
+
+class Objective(nn.Module):
+    """A batch's summed loss and negative log-likelihood, as a module that ranks can share."""
+
+    def __init__(self, model: Seq2Seq, smoothing: float, products: torch.dtype) -> None:
+        super().__init__()
+        self.model, self.smoothing, self.products = model, smoothing, products
+
+    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        decoded, scores = self.model.force(batch.source, batch.target)
+        decoder, real = self.model.decoder, (batch.target != PAD).flatten().nonzero()[:, 0]
+        loss, plain = OutputLoss.apply(  # type: ignore[no-untyped-call]
+            decoded.features.flatten(0, 1).index_select(0, real),
+            decoder.output_weight,
+            decoder.output.bias,
+            batch.target.flatten()[real],
+            self.smoothing,
+            self.products,
+        )
+        if scores is not None and batch.links is not None:
+            links = batch.links[:, :-1].flatten()
+            guide = F.cross_entropy(
+                scores.flatten(0, 1), links, ignore_index=UNLINKED, reduction="sum"
+            )
+            loss = loss + _ALIGNMENT_WEIGHT * guide
+        return loss, plain

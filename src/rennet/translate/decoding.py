@@ -1,0 +1,97 @@
+"""Sentences in, hypotheses out: pieces, batches and search, on any engine."""
+
+import math
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from rennet.config import END, Search
+from rennet.corpus.encoded import Encoder
+from rennet.engines.protocol import Engine
+from rennet.errors import Error
+from rennet.translate.search import Hypothesis, Request, beam_search
+from rennet.translate.sentence import Sentence
+from rennet.translate.tokens import merge_attention, spell
+
+MAX_SOURCE_PIECES = 4096
+EXTRA_PIECES = 6  # that an output may have beyond the length ratio
+_MAX_OUTPUT_PIECES = 1024
+_BATCH_ROWS = 192
+_BATCH_CELLS = 6000  # rows times source pieces: this bounds the memory of a step
+
+
+class Source(NamedTuple):
+    """A sentence as the model reads it."""
+
+    marked: str
+    copies: dict[str, str]  # the word for each mark
+    request: Request
+
+
+@dataclass(frozen=True)
+class Decoding:
+    engine: Engine
+    encoder: Encoder
+    search: Search
+    pool: Executor | None = None  # runs batches side by side
+
+    def read(self, text: str, prefix: str = "") -> Source:
+        marked, copies = self.encoder.mark(text)
+        (pieces,) = self.encoder.source.encode([marked])
+        if len(pieces) > MAX_SOURCE_PIECES:
+            raise Error(
+                f"a sentence of {len(pieces):,} pieces is past the limit of {MAX_SOURCE_PIECES:,}. "
+                "Split it, or translate it without --raw."
+            )
+        limit = math.ceil(self.search.length_ratio * len(pieces)) + EXTRA_PIECES
+        limit = min(limit, _MAX_OUTPUT_PIECES) if marked.strip() else 0
+        forced = (
+            self.encoder.target.encode([self.encoder.point(prefix, copies)])[0] if prefix else []
+        )
+        return Source(marked, copies, Request([*pieces, END], limit + len(forced), forced))
+
+    def run(
+        self,
+        sources: Sequence[Source],
+        *,
+        n_best: int = 1,
+        attention: bool = False,
+        batch_size: int | None = None,
+    ) -> list[list[Sentence]]:
+        results: list[list[Sentence]] = [[] for _ in sources]
+
+        def decode(batch: list[int]) -> None:
+            requests = [sources[index].request for index in batch]
+            found = beam_search(self.engine, requests, self.search, attention=attention)
+            for index, hypotheses in zip(batch, found, strict=True):
+                best = hypotheses[:n_best]
+                results[index] = [self._sentence(sources[index], h, attention) for h in best]
+
+        batches = list(self._batches([len(each.request.source) for each in sources], batch_size))
+        list((self.pool.map if self.pool and len(batches) > 1 else map)(decode, batches))
+        return results
+
+    def _batches(self, lengths: list[int], batch_size: int | None) -> Iterator[list[int]]:
+        """The longest first, so that the last batches to finish are short."""
+        order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
+        most = batch_size or _BATCH_ROWS // self.search.beam
+        start = 0
+        while start < len(order):
+            size = max(1, min(most, _BATCH_CELLS // (lengths[order[start]] * self.search.beam)))
+            yield order[start : start + size]
+            start += size
+
+    def _sentence(self, source: Source, hypothesis: Hypothesis, attention: bool) -> Sentence:
+        target = spell(self.encoder.target.surfaces(hypothesis.pieces[:-1]), source.copies)
+        log_probs = np.add.reduceat(hypothesis.log_probs, target.firsts)
+        if not attention:
+            plain = source.marked.translate(dict.fromkeys(map(ord, source.copies)))
+            return Sentence(plain, target.text, hypothesis.score, log_probs)
+        read, heads = spell(self.encoder.source.spell(source.marked)), hypothesis.attention
+        heads = None if heads is None else merge_attention(heads, target, read)
+        return Sentence(
+            read.text, target.text, hypothesis.score, log_probs, read.tokens, target.tokens, heads
+        )

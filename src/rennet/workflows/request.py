@@ -1,0 +1,123 @@
+"""What a user asks of a training run, checked before any long work."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from rennet.config import SCORE_ALIASES, Budget, Text, explain
+from rennet.corpus import preparation
+from rennet.corpus.pairs import Corpus, Data, Reading
+from rennet.corpus.split import Split, prepare
+from rennet.errors import Error
+from rennet.folder import Manifest, SavedModel
+from rennet.presets import Layer, merge, read_config
+from rennet.training.display import Display
+
+DEFAULT_SEED = 1
+_SCORES = ("none", "dot", "general", "additive", *SCORE_ALIASES)
+_DATA_NAMES = {"training": "the training data", "dev": "the dev data", "init": "the --init model"}
+
+Config = str | PathLike[str] | Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Request:
+    """None, or a setting left out, is for rennet to choose, or for a resumed run to keep."""
+
+    data: Data
+    dev: Data | None
+    reading: Reading
+    wishes: Layer
+    budget: Budget | None
+    seed: int | None
+    init: SavedModel | None
+
+    def split(self, text: Text, seed: int, display: Display) -> Split:
+        def as_in_tutorial(source: str, target: str) -> tuple[str, str] | None:
+            pair = preparation.tutorial(source), preparation.tutorial(target)
+            return (
+                None if text.classic_subset and not preparation.in_classic_subset(*pair) else pair
+            )
+
+        return prepare(
+            self.data,
+            self.dev,
+            self.reading,
+            seed=seed,
+            rewrite=as_in_tutorial if text.preparation == "tutorial" else None,
+            progress=lambda count: display.status(f"Reading: {count:,} pairs"),
+        )
+
+    def checksums(self, split: Split) -> dict[str, str]:
+        sums = {"training": _checksum(split.train), "dev": _checksum(split.dev)}
+        return sums | ({"init": self.init.manifest.files["weights"].sha256} if self.init else {})
+
+    def require_same_settings(self, manifest: Manifest) -> None:
+        run = manifest.run
+        stored = dict(_flat(manifest.settings.model_dump(mode="json"))) | {"--seed": run.seed}
+        asked = dict(_flat(self.wishes)) | ({} if self.seed is None else {"--seed": self.seed})
+        if self.budget:
+            stored["the budget"], asked["the budget"] = describe(run.budget), describe(self.budget)
+        for name, value in asked.items():
+            if stored.get(name) != value:
+                raise _changed(f"{name} was {stored.get(name)}, and is now {value}")
+
+    def require_same_data(self, manifest: Manifest, split: Split) -> None:
+        for name, checksum in self.checksums(split).items():
+            if manifest.run.data.get(name) != checksum:
+                raise _changed(f"{_DATA_NAMES[name]} has changed")
+
+
+def wishes_of(config: Config | None, preset: str | None, attention: str | None) -> Layer:
+    """The settings file, under the options that stand for settings."""
+    if attention is not None and attention.lower() not in _SCORES:
+        raise Error(f"there is no attention {attention!r}. Choose from {', '.join(_SCORES)}.")
+    from_file = {} if config is None else config
+    wishes = merge(
+        from_file if isinstance(from_file, Mapping) else read_config(Path(from_file)),
+        {"preset": preset.lower()} if preset else {},
+        {"model": {"attention": attention.lower()}} if attention else {},
+    )
+    wishes = json.loads(json.dumps(wishes, default=str))  # as a manifest will give them back
+    if isinstance(model := wishes.get("model"), dict) and isinstance(model.get("attention"), str):
+        model["attention"] = SCORE_ALIASES.get(model["attention"], model["attention"])
+    return wishes
+
+
+def budget_of(minutes: float | None, steps: int | None, epochs: float | None) -> Budget | None:
+    given = sum(amount is not None for amount in (minutes, steps, epochs))
+    if given > 1:
+        raise Error("give only one of --minutes, --steps and --epochs.")
+    try:
+        return Budget(minutes=minutes, steps=steps, epochs=epochs) if given else None
+    except ValidationError as error:
+        raise Error(f"--{explain(error)}.") from error
+
+
+def describe(budget: Budget) -> str:
+    unit, amount = next(item for item in budget if item[1] is not None)
+    return f"{amount:,.10g} {unit.removesuffix('s') if amount == 1 else unit}"
+
+
+def _checksum(corpus: Corpus) -> str:
+    digest = hashlib.sha256()
+    for source, target in zip(corpus.sources, corpus.targets, strict=True):
+        digest.update(f"{source}\t{target}\n".encode(errors="replace"))
+    return digest.hexdigest()
+
+
+def _flat(layer: Layer, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in layer.items():
+        yield from _flat(value, f"{name}.") if isinstance(value, dict) else [(prefix + name, value)]
+
+
+def _changed(what: str) -> Error:
+    return Error(
+        f"cannot resume: {what}. Repeat the run's own command, or start anew in another -o."
+    )
