@@ -1,6 +1,8 @@
 """A model with its optimiser: one training step, and the state that a checkpoint holds."""
 
+import ctypes
 import math
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -25,12 +27,21 @@ def torch_settings(threads: int) -> Iterator[None]:
     before = torch.get_num_threads(), torch.get_rng_state()
     torch.set_flush_denormal(True)  # they make a processor many times slower
     torch.set_num_threads(threads)
+    _keep_freed_memory()
     try:
         yield
     finally:
         torch.set_flush_denormal(False)
         torch.set_num_threads(before[0])
         torch.set_rng_state(before[1])
+
+
+def _keep_freed_memory() -> None:
+    """Left alone, glibc gives each large tensor back to the system and faults it in again."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3  # from malloc.h
+        ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
+        ctypes.CDLL(None).mallopt(trim_threshold, 256 << 20)
 
 
 def as_checkpoint(weights: Weights) -> Weights:
