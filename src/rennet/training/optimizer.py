@@ -61,7 +61,8 @@ class Optimizer:
         """Use up the gradients, at this share of the learning rate."""
         gradients = {n: p.grad for n, p in self._parameters.items() if p.grad is not None}
         for name in self._for_muon:
-            self._muon(name, gradients.pop(name), share * self._recipe.muon_rate)
+            if name in gradients:
+                self._muon(name, gradients.pop(name), share * self._recipe.muon_rate)
         rate = share * self._recipe.learning_rate
         if self._recipe.optimizer == "sgd":
             for name, gradient in gradients.items():
