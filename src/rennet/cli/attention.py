@@ -1,0 +1,72 @@
+"""`rennet attention`."""
+
+import sys
+import warnings
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import rennet
+from rennet.cli.options import Beam, Model
+from rennet.errors import Error
+
+MAX_CHARACTERS = 2000
+
+
+def command(
+    text: Annotated[
+        list[str], typer.Argument(metavar="TEXT", help="What to translate.", show_default=False)
+    ],
+    model: Model = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="A .png, .svg, .pdf or .html file.",
+            show_default="the terminal",
+        ),
+    ] = None,
+    pieces: Annotated[
+        bool, typer.Option("--pieces", help="Show the model's pieces, not whole words.")
+    ] = False,
+    head: Annotated[
+        int | None,
+        typer.Option(min=0, metavar="N", help="One head, from 0.", show_default="their mean"),
+    ] = None,
+    beam: Beam = None,
+) -> None:
+    """Translate some text, and draw where the model looked for each word."""
+    from rich.console import Console
+
+    from rennet.heatmap.files import kind_of, save
+    from rennet.heatmap.labels import printable
+    from rennet.heatmap.terminal import draw
+
+    source = " ".join(" ".join(text).splitlines())
+    _check(source)
+    if output:
+        kind_of(output)
+    translation = rennet.load(model).translate(source, beam=beam, attention=True)
+    grid = translation.heatmap(pieces=pieces, head=head)
+    print(printable(translation.text))
+    if output is None:
+        print()
+        draw(grid, Console())
+        return
+    with warnings.catch_warnings(record=True) as caught:
+        save(grid, output)
+    for message in (*(warning.message for warning in caught), f"Wrote {output}"):
+        print(message, file=sys.stderr)
+
+
+def _check(source: str) -> None:
+    if not source.strip():
+        raise Error("The text is blank. Give a sentence to translate.")
+    if len(source) > MAX_CHARACTERS:
+        raise Error(
+            f"The text has {len(source):,} characters, and a heat map takes {MAX_CHARACTERS:,} "
+            "at most. Draw a sentence or two at a time."
+        )

@@ -1,0 +1,75 @@
+"""`rennet evaluate`."""
+
+import json
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rennet.cli.options import Beam, Threads
+from rennet.cli.reading import Data, reads_data
+from rennet.corpus.pairs import Reading
+
+Models = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--model",
+        "-m",
+        metavar="MODEL",
+        help="A model folder. Repeat it to compare others with the first.",
+        show_default="French to English",
+    ),
+]
+Hypotheses = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="FILE", help="Another system's translations, one on each line.", show_default=False
+    ),
+]
+Tokenize = Annotated[
+    str | None,
+    typer.Option(
+        metavar="13a|intl|zh|char|none",
+        help="How BLEU cuts text into words.",
+        show_default="by the language",
+    ),
+]
+
+
+@reads_data
+def command(
+    data: Data,
+    reading: Reading,
+    models: Models = None,
+    hypotheses: Hypotheses = None,
+    tokenize: Tokenize = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Write a line of JSON for each system.")
+    ] = False,
+    beam: Beam = None,
+    raw: Annotated[
+        bool, typer.Option("--raw", help="Give each source to the model as it stands.")
+    ] = False,
+    threads: Threads = None,
+) -> None:
+    """Score translations against references, with confidence intervals."""
+    from rennet.cli.results import show
+    from rennet.workflows.evaluate import evaluate
+
+    results = evaluate(
+        data,
+        reading,
+        models=models or (),
+        hypotheses=hypotheses or (),
+        tokenize=tokenize,
+        beam=beam,
+        raw=raw,
+        threads=threads,
+        note=partial(print, file=sys.stderr),
+    )
+    if as_json:
+        print("\n".join(json.dumps(result.as_json()) for result in results))
+    else:
+        show(results)

@@ -1,0 +1,156 @@
+"""Several variants, trained on the same split, seed and budget, and one page about them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from importlib import import_module
+from itertools import product
+from pathlib import Path
+
+from rennet.config import Budget, Text
+from rennet.corpus.choices import Profile
+from rennet.corpus.pairs import Corpus, Reading
+from rennet.errors import Error
+from rennet.folder import MANIFEST, Manifest
+from rennet.presets import Layer, recipe_steps
+from rennet.report.comparison import FIGURES, PAGE, Comparison, Variant, write_comparison
+from rennet.report.examples import short_to_long
+from rennet.scoring.lengths import source_lengths
+from rennet.scoring.results import Result
+from rennet.training.display import Display
+from rennet.training.keeper import claim
+from rennet.translate.translator import load
+from rennet.workflows.evaluate import judge, translate_all
+from rennet.workflows.planning import settings_for
+from rennet.workflows.request import DEFAULT_SEED, Request, describe, wishes_of
+from rennet.workflows.train import carry_out
+
+_EXAMPLES = 3
+
+
+def variants_of(
+    configs: Sequence[Path], presets: Sequence[str], scores: Sequence[str]
+) -> dict[str, Layer]:
+    """The wishes of every combination, named after what varies."""
+    variants: dict[str, Layer] = {}
+    for config, preset, score in product(configs or [None], presets or [None], scores or [None]):
+        words = ((config and config.stem, configs), (preset, presets), (score, scores))
+        name = "-".join(str(word) for word, choices in words if len(choices) > 1)
+        if name.casefold() in map(str.casefold, variants):
+            raise Error(f"Two variants are called {name}. Name each once, or rename a file.")
+        variants[name] = wishes_of(config, preset, score)
+    if len(variants) < 2:
+        raise Error(
+            "There is nothing to compare. Name two variants or more, as in "
+            "--attention none,luong,bahdanau or --config sgd.toml --config adam.toml."
+        )
+    return variants
+
+
+def compare(
+    shared: Request,
+    variants: Mapping[str, Layer],
+    folder: Path,
+    *,
+    resume: bool,
+    threads: int | None,
+    device: str,
+) -> Sequence[Result]:
+    """Train each variant in a folder of its name. `shared` is a request for all but the wishes."""
+    with Display() as display:
+        texts = {name: _text(name, replace(shared, wishes=variants[name])) for name in variants}
+        stored = _stored(folder, list(variants), resume)
+        requests, dev = _settle(shared, variants, texts, stored, display)
+    import_module("rennet.training.fit")  # or the first variant would pay for loading torch
+    for number, (name, request) in enumerate(requests.items(), 1):
+        display.say(f"Variant {number} of {len(requests)}: {name}", "bold")
+        carry_out(
+            request, folder / name, resume=resume, threads=threads, device=device, quiet=False
+        )
+    display.say(f"Scoring the variants on {len(dev):,} dev pairs.", "bold")
+    results = _write_page(folder, list(variants), dev, threads, display)
+    display.say(f"Comparison: {folder / PAGE}")
+    return results
+
+
+def _text(name: str, request: Request) -> Text:
+    """Checks all of a variant's settings."""
+    try:
+        return settings_for(request).text
+    except Error as error:
+        raise Error(f"variant {name}: {error}") from error
+
+
+def _stored(folder: Path, names: Sequence[str], resume: bool) -> dict[str, Manifest]:
+    """The last commits of the variants that have begun."""
+    if folder.exists() and not folder.is_dir():
+        raise Error(f"{folder} is a file. Give -o a new or empty folder.")
+    begun = [name for name in names if (folder / name).exists()]
+    if folder.exists() and any(folder.iterdir()):
+        if (folder / MANIFEST).exists() or not (begun or (folder / FIGURES).exists()):
+            raise Error(f"{folder} is not empty. Give -o a new or empty folder.")
+        if not resume:
+            raise Error(f"{folder} holds a comparison. Use another -o, or --resume to go on.")
+    stored = {}
+    for name in begun:
+        with claim(folder / name, resume=True) as manifest:
+            stored |= {name: manifest} if manifest else {}
+    return stored
+
+
+def _settle(
+    shared: Request,
+    variants: Mapping[str, Layer],
+    texts: Mapping[str, Text],
+    stored: Mapping[str, Manifest],
+    display: Display,
+) -> tuple[dict[str, Request], Corpus]:
+    """One seed, split and budget for all, which those that have begun must agree with."""
+    if len({text.classic_subset for text in texts.values()}) > 1:
+        raise Error(
+            "The variants must learn from the same pairs. Set classic_subset in all or none."
+        )
+    earlier = next((manifest.run for manifest in stored.values()), None)
+    seed = (earlier.seed if earlier else DEFAULT_SEED) if shared.seed is None else shared.seed
+    mixed = len({text.preparation for text in texts.values()}) > 1
+    split = shared.split(Text() if mixed else next(iter(texts.values())), seed, display)
+    budget = shared.budget or (earlier.budget if earlier else None)
+    if budget is None:
+        steps = recipe_steps(settings_for(replace(shared, wishes=next(iter(variants.values())))))
+        budget = Budget(steps=steps) if steps else Profile.of(split.train).default_budget()
+    shared = replace(shared, seed=seed, budget=budget)
+    if mixed:  # each preparation would find other duplicates, and so hold out other pairs
+        shared = _on_pairs(shared, split.train, split.dev)
+    requests = {name: replace(shared, wishes=wishes) for name, wishes in variants.items()}
+    for name, manifest in stored.items():
+        request = requests[name]
+        request.require_same_settings(manifest)
+        own = request.split(texts[name], seed, display) if mixed else split
+        request.require_same_data(manifest, own)
+    display.say(f"Comparing {', '.join(variants)}: {describe(budget)} each.")
+    return requests, split.dev
+
+
+def _on_pairs(request: Request, train: Corpus, dev: Corpus) -> Request:
+    data, held_out = (list(zip(c.sources, c.targets, strict=True)) for c in (train, dev))
+    reading = Reading(source_language=train.source_language, target_language=train.target_language)
+    return replace(request, data=data, dev=held_out, reading=reading)
+
+
+def _write_page(
+    folder: Path, names: Sequence[str], dev: Corpus, threads: int | None, display: Display
+) -> Sequence[Result]:
+    """From the saved folders alone."""
+    shown = short_to_long(source_lengths(dev.sources)[0], _EXAMPLES)
+    outputs, variants, models = {}, [], []
+    for name in names:
+        translator = load(folder / name, threads=threads)
+        outputs[name] = translate_all(translator, dev.sources)
+        found = translator._raw.translate([dev.sources[row] for row in shown], attention=True)
+        models.append(translator._raw.saved)
+        variants.append(Variant(name, models[-1].manifest, [best for best, *_ in found]))
+    notes: list[str] = []
+    results = judge(outputs, dev, models, note=notes.append)
+    for note in notes:
+        display.say(note, "yellow")
+    write_comparison(folder, Comparison(variants, results, dev.sources, shown), notes)
+    return results

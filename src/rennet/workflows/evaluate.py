@@ -1,0 +1,126 @@
+"""Scoring models, and other systems' output, on one test set."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import compress
+from pathlib import Path
+
+from rennet.corpus.choices import Profile
+from rennet.corpus.file import File
+from rennet.corpus.pairs import Corpus, Data, Reading
+from rennet.corpus.parts import following
+from rennet.corpus.read import read
+from rennet.errors import Error
+from rennet.folder import SavedModel
+from rennet.scoring import score
+from rennet.scoring.results import FEW_PAIRS, Result, metrics_for, results_of
+from rennet.scoring.tokenizer import check_tokenizer
+from rennet.translate.translator import Translator, load
+
+Note = Callable[[str], None]
+
+BUNDLED_NAME = "bundled"
+_AT_A_TIME = 2000  # sentences, so that only their text is kept
+
+
+def evaluate(
+    data: Data,
+    reading: Reading,
+    *,
+    models: Sequence[Path],
+    hypotheses: Sequence[Path],
+    tokenize: str | None,
+    beam: int | None,
+    raw: bool,
+    threads: int | None,
+    note: Note,
+) -> list[Result]:
+    """The models' results, then the files'. With neither, that of the bundled model."""
+    check_tokenizer(tokenize)
+    names = [str(path) for path in (*models, *hypotheses)]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise Error(f"{twice[0]} is named twice. Name each system once.")
+    translators = {str(path): load(path, threads=threads) for path in models}
+    if not names:
+        translators = {BUNDLED_NAME: load(threads=threads)}
+    saved = [translator._raw.saved for translator in translators.values()]
+    everything = read(data, _as_trained(reading, saved), keep_empty=True)
+    corpus = _with_references(everything, note)
+    given = {str(path): _read_hypotheses(path, everything, reading) for path in hypotheses}
+
+    outputs = {
+        name: translate_all(translator, corpus.sources, beam=beam, raw=raw)
+        for name, translator in translators.items()
+    }
+    return judge(outputs | given, corpus, saved, tokenize=tokenize, note=note)
+
+
+def translate_all(
+    translator: Translator, sources: Sequence[str], *, beam: int | None = None, raw: bool = False
+) -> list[str]:
+    parts = (sources[start : start + _AT_A_TIME] for start in range(0, len(sources), _AT_A_TIME))
+    return [each.text for part in parts for each in translator.translate(part, beam=beam, raw=raw)]
+
+
+def judge(
+    outputs: Mapping[str, Sequence[str]],
+    corpus: Corpus,
+    models: Sequence[SavedModel],
+    *,
+    tokenize: str | None = None,
+    note: Note,
+) -> list[Result]:
+    """Score every system's output on the same terms. `models` are those among the systems."""
+    references = corpus.targets
+    plain = [model for model in models if model.manifest.settings.text.preparation != "none"]
+    if plain:
+        prepare = plain[0].target.prepare
+        references = [prepare(text) for text in references]
+        outputs = {name: [prepare(text) for text in texts] for name, texts in outputs.items()}
+        note(
+            f"{plain[0].path.name} writes in lower case, without accents, so all text is scored "
+            "in that form. Such scores cannot be compared with those of plain text."
+        )
+    if len(corpus) < FEW_PAIRS:
+        note(f"With fewer than {FEW_PAIRS} pairs, neither a score nor its interval can be trusted.")
+    tags = [corpus.target_language, *(model.manifest.target_language for model in models)]
+    language = next(filter(None, tags), None)
+    systems = {
+        name: score(texts, references, language=language, tokenize=tokenize)
+        for name, texts in outputs.items()
+    }
+    job = models[0].manifest.job if models else Profile.of(corpus).job
+    return results_of(systems, metrics_for(job))
+
+
+def _as_trained(reading: Reading, models: Sequence[SavedModel]) -> Reading:
+    """Unless the user says otherwise, data that names its languages is read in the model's."""
+    if not models or reading.source_language or reading.target_language or reading.reverse:
+        return reading
+    manifest = models[0].manifest
+    return following(reading, (manifest.source_language, manifest.target_language))
+
+
+def _with_references(corpus: Corpus, note: Note) -> Corpus:
+    sources = list(compress(corpus.sources, corpus.targets))
+    if not sources:
+        raise Error("No source in the data has a translation to score against.")
+    if lacking := sum(map(bool, corpus.sources)) - sum(map(bool, sources)):
+        note(f"Sources left out because they have no reference: {lacking:,}.")
+    targets = list(filter(None, corpus.targets))
+    return Corpus(sources, targets, corpus.source_language, corpus.target_language)
+
+
+def _read_hypotheses(path: Path, corpus: Corpus, reading: Reading) -> list[str]:
+    """One for each reference. The file may have lines for the rows that lack one, or not."""
+    file = File(str(path), lambda: path.open("rb"), reading.encoding)
+    lines = [line.strip() for line in file.lines()]
+    rows = max(at for at, target in enumerate(corpus.targets, 1) if target)
+    if len(lines) >= rows and not any(lines[len(corpus) :]):
+        return list(compress(lines, corpus.targets))
+    pairs = sum(map(bool, corpus.targets))
+    if len(lines) == pairs:
+        return lines
+    raise Error(
+        f"{path} has {len(lines):,} lines, but the data has {len(corpus):,} pairs. "
+        "Give one translation on each line, in the order of the data."
+    )
