@@ -25,9 +25,9 @@ def command(
 
 
 def _print_pairs(data: Data, reading: Reading) -> None:
-    from rennet.corpus.overview import printable
     from rennet.corpus.parts import parts_of
     from rennet.corpus.read import nothing_in, pairs_of
+    from rennet.corpus.text import printable
 
     parts, count, terminal = parts_of(data, reading), 0, sys.stdout.isatty()
     for source, target in pairs_of(parts):

@@ -3,8 +3,7 @@
 import csv
 import io
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
@@ -13,8 +12,7 @@ from rennet.corpus.part import Fate
 from rennet.corpus.slip import slip_warnings
 
 
-@dataclass(frozen=True)
-class Dropped:
+class Dropped(NamedTuple):
     file: str
     line: int
     reason: str
@@ -27,10 +25,9 @@ class Account:
         """`texts` has the dropped pairs by their rows. The ledger itself is not kept."""
         self._counts = counts(ledger)
         self.warnings = warnings(ledger)
-        fates = ledger.fates
+        fates, labels = ledger.fates, [fate.label for fate in Fate]
         self.dropped = [
-            Dropped(*ledger.place(row), Fate(fates[row]).label, *pair)
-            for row, pair in texts.items()
+            Dropped(*ledger.place(row), labels[fates[row]], *pair) for row, pair in texts.items()
         ]
 
     def counts(self) -> dict[str, int]:
@@ -49,7 +46,7 @@ class Account:
 
 
 def counts(ledger: Ledger) -> dict[str, int]:
-    """ "read", and its parts: "training", "dev", and each reason for which a pair was dropped."""
+    """How many were "read", and its parts: "training", "dev", and each reason for dropping."""
     tally = np.bincount(ledger.fates, minlength=len(Fate))
     shown = [fate for fate in Fate if fate <= Fate.DEV or tally[fate]]
     return {"read": len(ledger)} | {fate.label: int(tally[fate]) for fate in shown}

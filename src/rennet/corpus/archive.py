@@ -8,6 +8,7 @@ from functools import partial
 from typing import IO
 
 from rennet.corpus.file import File, check_unpacked
+from rennet.corpus.text import printable
 from rennet.errors import Error
 
 
@@ -25,7 +26,7 @@ def members(file: File) -> dict[str, File]:
         name: File(f"{file.name}/{name}", partial(_open_member, file, entry), file.encoding)
         for entry in entries
         if not entry.is_dir()
-        and not (name := entry.filename).startswith("__MACOSX/")
+        and not (name := printable(entry.filename)).startswith("__MACOSX/")
         and not name.rpartition("/")[2].startswith(".")
     }
 

@@ -83,7 +83,7 @@ def _whole_groups(groups: Integers, size: int, random: np.random.Generator) -> M
     for group in random.choice(small, min(len(small), 2 * size), replace=False):
         if counts[group] <= size:
             chosen.append(group)
-            size -= counts[group]
+            size -= int(counts[group])
     if not chosen:  # the smallest group, if that leaves most pairs for training
         smallest = np.flatnonzero(counts == counts[counts > 0].min())
         fits = counts[smallest[0]] <= min(MAX_DEV, len(groups) / 4)

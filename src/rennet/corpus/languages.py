@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from rennet.corpus.pairs import Reading
 from rennet.corpus.part import Languages
+from rennet.corpus.text import printable
 from rennet.errors import Error
 
 _TAG = re.compile(r"[a-z]{2,3}([-_]([a-z]{4}|[a-z]{2}|\d{3})){0,2}", re.IGNORECASE | re.ASCII)
@@ -57,7 +58,9 @@ def from_name(text: str) -> str | None:
 def standard(language: str) -> str:
     """A language as a user or a file gives it. One that no registry knows is taken as it is."""
     language = language.strip()
-    return from_tag(language) or from_name(language) or language.lower().replace("_", "-")
+    return (
+        from_tag(language) or from_name(language) or printable(language.lower().replace("_", "-"))
+    )
 
 
 def base(tag: str) -> str:

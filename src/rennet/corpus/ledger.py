@@ -7,6 +7,7 @@ exactly as training does.
 import re
 import unicodedata
 from array import array
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
@@ -19,6 +20,7 @@ Integers = NDArray[np.integer]
 Mask = NDArray[np.bool_]
 
 BATCH = 2048
+_MARKS = dict.fromkeys("?？؟", 1) | dict.fromkeys("!！", 2)
 _OTHER_SPACE = re.compile(r"[\xa0\u1680\u2000-\u200b\u202f\u205f\u3000]")
 
 
@@ -32,6 +34,7 @@ class Ledger:
         self._lines = array("I")
         self._pairs = array("q")
         self._lengths = array("i"), array("i")
+        self._marks = array("B"), array("B")
         self._keys = array("q"), array("q")
 
     def __len__(self) -> int:
@@ -48,6 +51,7 @@ class Ledger:
             self._pairs.extend(map(hash, zip(sources, targets, strict=True)))
             for side, texts in enumerate((sources, targets)):
                 self._lengths[side].extend(map(len, texts))
+                self._marks[side].extend([_MARKS.get(text[-1:], 0) for text in texts])
                 self._keys[side].extend(_keys(texts))
             yield sources, targets
 
@@ -68,13 +72,17 @@ class Ledger:
     def lengths(self, side: int) -> Integers:
         return np.frombuffer(self._lengths[side], np.intc)
 
+    def marks(self, side: int) -> Integers:
+        """Equal for texts that end alike: as a question, an exclamation, or neither."""
+        return np.frombuffer(self._marks[side], np.uint8)
+
     def spans(self) -> Iterator[tuple[Part, slice]]:
         ends = [*self.starts[1:], len(self)]
         return zip(self.parts, map(slice, self.starts, ends), strict=True)
 
     def place(self, row: int) -> tuple[str, int]:
         """The file and the line that a row came from."""
-        return self.parts[np.searchsorted(self.starts, row, "right") - 1].name, self._lines[row]
+        return self.parts[bisect(self.starts, row) - 1].name, self._lines[row]
 
 
 def _keys(texts: Sequence[str]) -> Iterable[int]:

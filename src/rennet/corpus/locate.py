@@ -28,7 +28,7 @@ def locate(path: Path, reading: Reading) -> File | Sides:
     for parent in path.parents:
         if parent.is_file():
             return _inside(on_disk(parent, reading), path.relative_to(parent).as_posix(), reading)
-    files = {file.name: File(str(file), partial(file.open, "rb")) for file in _siblings(path)}
+    files = {file.name: File(str(file), partial(_open, file)) for file in _siblings(path)}
     if sides := by_prefix(str(path), path.name, files, reading):
         return on_disk(Path(sides[0].name), reading), on_disk(Path(sides[1].name), reading)
     hint = f" Did you mean {next(iter(files.values())).name}?" if files else ""
@@ -36,7 +36,7 @@ def locate(path: Path, reading: Reading) -> File | Sides:
 
 
 def on_disk(path: Path, reading: Reading) -> File:
-    opener = partial(path.open, "rb") if path.is_file() else _Copy(path).open
+    opener = partial(_open, path) if path.is_file() else _Copy(path).open
     return gunzipped(File(str(path), opener, reading.encoding))
 
 
@@ -65,6 +65,10 @@ def by_prefix(name: str, prefix: str, files: dict[str, File], reading: Reading) 
     source, target = pick(name, offered, reading, ordered=shown is not None)
     sides = tags[offered[source]], tags[offered[target]]
     return (sides[1], sides[0]) if reading.reverse else sides
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _siblings(prefix: Path) -> list[Path]:
@@ -101,4 +105,4 @@ class _Copy:
             shutil.copyfileobj(stream, copy)
 
     def open(self) -> IO[bytes]:
-        return self._path.open("rb")
+        return _open(self._path)

@@ -1,6 +1,5 @@
 """A survey in words, as `rennet inspect` prints it."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -11,9 +10,9 @@ from rennet.corpus.ledger import Ledger
 from rennet.corpus.part import KEEP, Fate
 from rennet.corpus.parts import languages_of
 from rennet.corpus.survey import Survey
+from rennet.corpus.text import printable
 
 EXAMPLES = 5
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _NOTES = {
     Fate.DEV: "held out, to choose the best weights",
     Fate.UNTRANSLATED: "no finished translation",
@@ -43,11 +42,6 @@ def overview(survey: Survey) -> Iterator[str]:
             yield gap + title
             yield from (printable(f"  {line}").rstrip() for line in lines)
             gap = "\n"
-
-
-def printable(text: str) -> str:
-    """Text that cannot steer a terminal."""
-    return _CONTROL.sub(lambda control: ascii(control[0])[1:-1], text)
 
 
 def _detected(ledger: Ledger) -> Iterator[str]:

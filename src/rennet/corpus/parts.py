@@ -20,6 +20,8 @@ from rennet.corpus.readers.aligned import read_sides
 from rennet.corpus.readers.delimited import read_delimited
 from rennet.errors import Error
 
+MAX_MEMBERS = 500  # of a zip that is searched for its corpus
+
 
 def parts_of(data: Data, reading: Reading) -> list[Part]:
     """Everything that can be refused from the start of the files is refused here."""
@@ -126,11 +128,16 @@ def _unzipped(archive: File, reading: Reading) -> File | Sides:
         return archive  # an office document
     if len(files) == 1:
         return gunzipped(*files.values())
+    if len(files) > MAX_MEMBERS:
+        raise Error(
+            f"{archive.name} has more than {MAX_MEMBERS} members. Name the one to read, as in "
+            f"{next(iter(files.values())).name}."
+        )
     bilingual = [file for file in files.values() if _is_bilingual(file, reading)]
     if len(bilingual) == 1:
         return gunzipped(bilingual[0])
     stems = [name.removesuffix(".gz").removesuffix(".txt").rpartition(".")[0] for name in files]
-    prefixes = {stem for stem in stems[:200] if stem and stems.count(stem) > 1}
+    prefixes = {stem for stem in stems if stem and stems.count(stem) > 1}
     if not bilingual and len(prefixes) == 1:
         prefix = prefixes.pop()
         if sides := by_prefix(f"{archive.name}/{prefix}", prefix, files, reading):

@@ -1,20 +1,29 @@
-"""Where the two sides of a corpus seem to slip out of line."""
+"""Where the two sides of a corpus seem to slip out of line.
+
+A sentence and its translation are alike in length (Gale and Church 1993) and in their last mark.
+A slip is a stretch in which sources are far more like the targets some lines away than their own.
+"""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rennet.corpus.cleaning import log_lengths
 from rennet.corpus.ledger import Integers, Ledger
 
 MAX_SHIFT = 5
-_CAP = 4.0  # the most that one pair can speak against an alignment
-_DOUBT = 0.3  # what each pair must show before it speaks for a shift
-_ENOUGH = 20.0
+# In nats:
+_CAP = 4.0  # the most that one pair's lengths, or its marks, can speak against it
+_DOUBT = 0.1  # what each pair must show before it speaks for a shift
+_ENOUGH = 20.0  # for a shift of one line
+_PER_LINE = 10.0  # more for each further line, as those slips are rarer
 
 
 def slip_warnings(ledger: Ledger) -> list[str]:
     warnings = []
     for part, span in ledger.spans():
-        if part.can_slip and (slip := find_slip(ledger.lengths(0)[span], ledger.lengths(1)[span])):
+        lengths = ledger.lengths(0)[span], ledger.lengths(1)[span]
+        marks = ledger.marks(0)[span], ledger.marks(1)[span]
+        if part.can_slip and (slip := _find_slip(lengths, marks)):
             row, shift = slip
             lines = "one line" if abs(shift) == 1 else f"{abs(shift)} lines"
             warnings.append(
@@ -25,26 +34,33 @@ def slip_warnings(ledger: Ledger) -> list[str]:
     return warnings
 
 
-def find_slip(sources: Integers, targets: Integers) -> tuple[int, int] | None:
-    """The first row of a stretch whose lengths fit far better with a shift, and that shift."""
-    if len(sources) < 4 * MAX_SHIFT:
+def _find_slip(
+    lengths: tuple[Integers, Integers], marks: tuple[Integers, Integers]
+) -> tuple[int, int] | None:
+    """The first row of the first such stretch, and its shift."""
+    if len(lengths[0]) < 2 * MAX_SHIFT:
         return None
-    source, target = log_lengths(sources, targets)
-    shifts = [shift for shift in range(-MAX_SHIFT, MAX_SHIFT + 1) if shift]
-    # How far true pairs differ, from the best alignment: the present one may be mostly wrong.
-    spread = min(np.median(np.abs(np.roll(target, -shift) - source)) for shift in [0, *shifts])
-    variance = max(1.4826 * spread, 0.05) ** 2
+    source, target = log_lengths(*lengths)
+    shifts = sorted(range(-MAX_SHIFT, MAX_SHIFT + 1), key=abs)
 
-    def cost(shift: int) -> np.ndarray:
-        return np.asarray(
-            np.minimum((np.roll(target, -shift) - source) ** 2 / (2 * variance), _CAP)
-        )
+    def gaps(shift: int) -> NDArray[np.floating]:
+        return np.asarray(np.abs(np.roll(target, -shift) - source))
+
+    def clashes(shift: int) -> NDArray[np.bool_]:
+        return np.asarray(np.roll(marks[1], -shift) != marks[0])
+
+    # How true pairs differ is taken from the best shift: most of the file may have slipped.
+    variance = max(1.4826 * min(np.median(gaps(shift)) for shift in shifts), 0.05) ** 2
+    rate = min(clashes(shift).mean() for shift in shifts)
+    surprise = np.float32(np.clip(np.log((1.001 - rate) / (rate + 0.001)), 0, _CAP))
+
+    def cost(shift: int) -> NDArray[np.floating]:
+        return np.minimum(gaps(shift) ** 2 / (2 * variance), _CAP) + surprise * clashes(shift)
 
     in_line, found = cost(0), []
-    for shift in shifts:
+    for shift in shifts[1:]:
         total = np.concatenate(([0], np.cumsum(in_line - cost(shift) - _DOUBT, dtype=np.float64)))
         evidence = total - np.minimum.accumulate(total)
-        end = int(np.argmax(evidence > _ENOUGH))
-        if end:
+        if end := int(np.argmax(evidence > _ENOUGH + _PER_LINE * (abs(shift) - 1))):
             found.append((end, int(np.argmin(total[:end])), shift))
     return min(found)[1:] if found else None

@@ -1,10 +1,13 @@
 """Bytes to text: a byte-order mark wins, else the encoding given, else UTF-8."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 import webencodings
 
 from rennet.errors import Error
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def is_encoding(label: str) -> bool:
@@ -51,6 +54,11 @@ def decode_chunks(chunks: Iterable[bytes], name: str, encoding: str | None = Non
 def glimpse(head: bytes, encoding: str | None) -> str:
     """Enough of a file's start to tell its format, before that has declared an encoding."""
     return str(webencodings.decode(head, _lookup(encoding or "") or "utf-8")[0])
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal."""
+    return _CONTROL.sub(lambda control: ascii(control[0])[1:-1], text)
 
 
 def _lookup(label: str) -> object:

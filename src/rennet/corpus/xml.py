@@ -81,7 +81,7 @@ def _refusal(name: str, error: etree.XMLSyntaxError) -> Error:
     place = f"{name}, line {error.lineno or 1}"
     if "Excessive depth" in cause:
         return Error(f"{place}: elements nest more than {MAX_DEPTH} deep, which is the limit.")
-    if cause.startswith("Entity"):
+    if cause.startswith("Entity '"):
         return Error(
             f"{place}: {cause}. Entities are never loaded from outside the file; "
             "write the text itself in its place."

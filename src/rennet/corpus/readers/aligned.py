@@ -8,6 +8,7 @@ from rennet.corpus.file import File
 from rennet.corpus.languages import labels, pick
 from rennet.corpus.pairs import Reading
 from rennet.corpus.part import KEEP, Part, Row
+from rennet.corpus.readers.delimited import single_column
 from rennet.corpus.readers.table import read_table
 from rennet.errors import Error
 
@@ -43,7 +44,7 @@ def read_bars(file: File, reading: Reading) -> Part:
 
 def _rows(source: File, target: File) -> Iterator[Row]:
     counts, filled = [0, 0], False
-    for line, sides in enumerate(zip_longest(source.lines(), target.lines()), 1):
+    for line, sides in enumerate(zip_longest(single_column(source), single_column(target)), 1):
         if None not in sides:
             counts[0] = counts[1] = line
             yield line, sides[0], sides[1], KEEP

@@ -11,14 +11,14 @@ from rennet.corpus import names
 from rennet.corpus.languages import base, is_common, labels, matches, pick, wanted
 from rennet.corpus.pairs import Reading
 from rennet.corpus.part import Languages
-from rennet.corpus.readers.headings import Heading, understand
+from rennet.corpus.readers.headings import MAX_COLUMNS, Heading, understand
 from rennet.errors import Error
 
 Cells = tuple[int, Sequence[str]]  # a line's number, and its row
 
 _NOT_TEXT = re.compile(
     r"[\W\d_]+|[\d:.T Z+-]+|[\da-fA-F-]{16,}"  # a number, a date, a hash
-    r"|[A-Za-z][\w-]*(?:[._/]\w[\w-]*)+|[A-Za-z#-]+\d+"  # a key
+    r"|[A-Za-z][A-Za-z\d-]*(?:[._/][A-Za-z\d-]+)+|[A-Za-z#-]+\d+"  # a key
     r"|https?://\S+|CC[- ]?(?:BY|0).*|.*Attribution:.*",
     re.ASCII,
 )
@@ -35,7 +35,8 @@ def choose_columns(
     name: str, header: Sequence[str], rows: Sequence[Sequence[str]], reading: Reading
 ) -> Choice:
     """Choose by --columns, else by the header, else by what the first rows hold."""
-    width = max(map(len, [header, *rows]))
+    header = header[:MAX_COLUMNS]
+    width = min(MAX_COLUMNS, max(map(len, [header, *rows])))
     columns = [[row[i].strip() if i < len(row) else "" for row in rows] for i in range(width)]
     headings = [understand(cell, reading) for cell in header] + [Heading()] * (width - len(header))
     if reading.columns:
@@ -45,7 +46,8 @@ def choose_columns(
     offered = [_language(headings[i], reading, rare=True) for i in places]
     if len(places) == 2 and not any(offered) and not reading.columns:
         offered = _from_file_name(name, reading)
-    if len(places) > 2 and not (any(offered) and any(wanted(reading))) and None in offered:
+    unnamed = None in offered or len(set(offered)) < len(offered)
+    if len(places) > 2 and unnamed and not (any(offered) and any(wanted(reading))):
         raise _unclear(name, places, columns)
     first, second = (1, 0) if reading.reverse else (0, 1)
     if any(offered):
@@ -62,7 +64,7 @@ def _named_columns(name: str, header: Sequence[str], width: int, columns: str) -
         elif titles.count(word) == 1:
             places.append(titles.index(word))
         else:
-            known = f": {', '.join(header)}" if header else ", and no header that I know"
+            known = f": {', '.join(map(repr, header))}" if header else ", and no header that I know"
             raise Error(f"--columns: {name} has no column {word!r}. It has {width}{known}.")
     if len(places) != 2 or places[0] == places[1]:
         raise Error("--columns takes two columns, the source and then the target, as in 2,3.")

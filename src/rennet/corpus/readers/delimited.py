@@ -36,7 +36,7 @@ def find_separator(file: File, lines: list[str], reading: Reading) -> str | None
         return hint[1]
     bare = [line for line in _QUOTED.sub("q", "\n".join(lines)).split("\n") if line.strip()]
     tabbed = sum("\t" in line.strip() for line in lines)
-    if _share(bare, r"\S\s*\t\s*\S") > 0.5 or (file.suffix == ".tsv" and 2 * tabbed >= len(bare)):
+    if _share([line.strip() for line in bare], "\t") > 0.5:
         return "\t"
     for mark in NAMES:
         if _has_header(lines, mark, reading):
@@ -68,6 +68,13 @@ def read_delimited(file: File, separator: str, reading: Reading) -> Part:
     if _EXCEL_HINT.fullmatch(next(file.lines(), "")):
         next(rows)
     return read_table(file.name, about, rows, reading, strict=separator != "\t")
+
+
+def single_column(file: File) -> Iterator[str]:
+    """The lines of a one-column file, without the quotes that a spreadsheet put around them."""
+    if file.suffix in (".csv", ".tsv") and _is_quoted_by_spreadsheet(file):
+        return (" ".join(cells) for _, cells in _quoted_rows(file.name, file.lines(), "\t"))
+    return file.lines()
 
 
 def _share(lines: list[str], pattern: str) -> float:

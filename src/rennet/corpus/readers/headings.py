@@ -10,6 +10,7 @@ from rennet.corpus.pairs import Reading
 
 Role = Literal["source", "target", "text", "bookkeeping"]
 MAX_TITLE = 12  # filled rows above a header
+MAX_COLUMNS = 1000  # further ones are not looked at
 
 _WORDS: dict[Role, str] = {  # where a heading has words of two roles, the first role here wins
     "bookkeeping": """id ids uid uuid guid key no nr num number n° # index idx row line note notes
@@ -19,14 +20,15 @@ _WORDS: dict[Role, str] = {  # where a heading has words of two roles, the first
         commentaires remarque remarques contexte kommentar notas comentario""",
     "target": """target targets tgt trg translation translations translated output reference msgstr
         back cible traduction übersetzung ziel zieltext zielsprache traducción destino traduzione
-        tradução vertaling перевод 译文 訳文 pronunciation phonemes phones ipa""",
+        tradução vertaling перевод 译文 訳文 pronunciation phonemes phones ipa answer response
+        completion meaning definition label""",
     "source": """source sources src original input msgid front quelle quelltext ausgangstext
-        ausgangssprache origen originale оригинал 原文 spelling graphemes""",
+        ausgangssprache origen originale оригинал 原文 spelling graphemes question prompt""",
     "text": """text texts sentence sentences segment string phrase phrases word words term terms
         texte texto testo frase satz mot column col field version""",
 }
 _ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
-_WIDESPREAD = {"en", "es", "fr", "pt", "ru", "zh"}
+_WIDESPREAD = {"de", "en", "es", "fr", "pt", "ru", "zh"}
 
 
 @dataclass(frozen=True)
@@ -66,63 +68,76 @@ def understand(cell: str, reading: Reading) -> Heading:
 def find_header(rows: Sequence[tuple[int, Sequence[str]]], reading: Reading) -> int | None:
     """The place of the header among a table's first rows. All that is above it is a title."""
     filled = [i for i, (_, cells) in enumerate(rows) if _width(cells)][: MAX_TITLE + 1]
+    start = [[cell.strip() for cell in rows[i][1][:MAX_COLUMNS]] for i in filled]
     widest = 0
-    for order, i in enumerate(filled):
-        cells = rows[i][1]
-        below = [rows[j][1] for j in filled[order + 1 :]]
-        after_title = widest < 2 or widest < _width(cells) or not _width(rows[i - 1][1])
-        if _width(cells) > 1 and _is_header(
-            cells, below, reading, first=widest < 2, alone=after_title
-        ):
-            return i
-        widest = max(widest, _width(cells))
+    for order, cells in enumerate(start):
+        headings = {i: understand(cell, reading) for i, cell in enumerate(cells) if cell}
+        if len(headings) > 1 and not _names_each_rows_language(headings, cells, start):
+            set_apart = widest < len(headings) or not _width(rows[filled[order] - 1][1])
+            if _is_plain_header(headings, cells, reading, set_apart=set_apart) or (
+                widest < 2 and _is_likely_header(headings, cells, start[order + 1 :], reading)
+            ):
+                return filled[order]
+        widest = max(widest, len(headings))
     return None
 
 
 def names_two_sides(header: Sequence[str], reading: Reading) -> bool:
     headings = [understand(cell, reading) for cell in header]
-    sides = {h.role or h.language for h in headings if h.known and h.role != "bookkeeping"}
+    sides = {h.language or h.role for h in headings if h.known and h.role != "bookkeeping"}
     return len(sides) > 1
 
 
-def _is_header(
-    cells: Sequence[str], below: list[Sequence[str]], reading: Reading, *, first: bool, alone: bool
+def _names_each_rows_language(
+    headings: dict[int, Heading], cells: list[str], rows: list[list[str]]
 ) -> bool:
-    """The further a row is from being the `first` one of several cells, the more it must show."""
-    cells = [cell.strip() for cell in cells]
-    if reading.columns and all(
-        not name.strip().isdigit() and name.strip().casefold() in map(str.casefold, cells)
-        for name in reading.columns.split(",")
-    ):
-        return True
-    headings = {i: understand(cell, reading) for i, cell in enumerate(cells) if cell}
+    """As in "French, English, Bonjour, Hello", row after row."""
     named = [i for i, heading in headings.items() if heading.language]
-    if (
-        named
-        and below
-        and all(i < len(row) and row[i] == cells[i] for row in below[:2] for i in named)
-    ):
-        return False  # a column that gives each row's language
-    languages = {heading.language for heading in headings.values() if heading.language}
-    sure = {tag for tag in languages if is_common(tag) or tag in wanted(reading)}
-    roles = [heading.role for heading in headings.values() if heading.role]
-    if len(sure) > 1 and (alone or sure & {"en", *wanted(reading)}):
+    alike = [
+        row for row in rows if row != cells and all(row[i : i + 1] == [cells[i]] for i in named)
+    ]
+    return bool(named and alike)
+
+
+def _sure_languages(headings: dict[int, Heading], reading: Reading) -> set[str | None]:
+    tags = {heading.language for heading in headings.values() if heading.language}
+    return {tag for tag in tags if is_common(tag) or tag in wanted(reading)}
+
+
+def _is_plain_header(
+    headings: dict[int, Heading], cells: list[str], reading: Reading, *, set_apart: bool
+) -> bool:
+    """Evidence that is enough even below rows that might be pairs."""
+    asked = {name.strip().casefold() for name in (reading.columns or "0").split(",")}
+    if not any(map(str.isdigit, asked)) and asked <= set(map(str.casefold, cells)):
         return True
-    if "source" in roles and "target" in roles:
+    sure = _sure_languages(headings, reading)
+    if len(sure) > 1 and (set_apart or sure & {"en", *wanted(reading)}):
         return True
-    if not first or (len(named) > 1 and len(languages) == 1 and len(cells) == 2):
-        return False  # such as "anglais, English"
-    known = sum(heading.known for heading in headings.values())
-    if known > 1 and (len(headings) > 2 or len(set(roles)) != 1 or sure or cells[0][-1:].isdigit()):
+    return {"source", "target"} <= {heading.role for heading in headings.values()}
+
+
+def _is_likely_header(
+    headings: dict[int, Heading], cells: list[str], below: list[list[str]], reading: Reading
+) -> bool:
+    """Evidence that is enough for the first row of several cells."""
+    known = [heading for heading in headings.values() if heading.known]
+    if list(filter(None, cells)) == ["0", "1"]:
+        return True  # from pandas
+    if len(headings) == 2 and len(set(headings.values())) == 1 and not cells[0][-1:].isdigit():
+        return False  # a word and its translation, such as "anglais, English" or "mot, word"
+    if len(known) > 1:
         return True
-    if all(len(cell.split()) < 3 and cell[-1:] not in (".", "!", "?") for cell in cells):
-        by_name = any(len(cells[i]) > 3 for i in named if headings[i].language in sure)
-        if by_name or (len(languages) > 1 and sure & _WIDESPREAD):
+    if all(len(cell.split()) < 3 and not cell.endswith((".", "!", "?")) for cell in cells):
+        languages = {heading.language for heading in headings.values()} - {None}
+        by_name = {heading.language for i, heading in headings.items() if len(cells[i]) > 4}
+        sure = _sure_languages(headings, reading)
+        if by_name & _WIDESPREAD or (len(languages) > 1 and sure & (_WIDESPREAD | by_name)):
             return True  # such as "Spanish, Wixarika" or "es, bzd"
-    return [cell for cell in cells if cell] == ["0", "1"] or _heads_numbers(cells, below)
+    return _heads_numbers(cells, below)
 
 
-def _heads_numbers(cells: Sequence[str], below: list[Sequence[str]]) -> bool:
+def _heads_numbers(cells: list[str], below: list[list[str]]) -> bool:
     """Whether a word stands above a column of nothing but numbers."""
     return (
         len(below) > 1
@@ -130,7 +145,7 @@ def _heads_numbers(cells: Sequence[str], below: list[Sequence[str]]) -> bool:
         and any(
             cell
             and not cell[0].isdigit()
-            and all(i < len(row) and row[i].strip().isdigit() for row in below)
+            and all(i < len(row) and row[i].isdigit() for row in below)
             for i, cell in enumerate(cells)
         )
     )

@@ -7,7 +7,7 @@ from rennet.corpus.xml import Element, local_name
 _FORMATTING = {"bpt", "ept", "it", "ut", "bx", "ex", "sc", "ec", "sm", "em"}  # may be within a word
 _STANDALONE = {"ph", "x", "cp"}  # a line break, a picture, a variable, a control character
 FORMATTING, STANDALONE = "\x01", "\x02"  # XML cannot hold either
-_CODES = re.compile(r"[\x01\x02](?:[ \x01\x02]*[\x01\x02])? *")
+_CODES = re.compile(r"[\x01\x02][ \x01\x02]*")
 _FIRST_UNSPACED = "\u2e80"  # Chinese and Japanese start here, and Korean follows them
 
 

@@ -19,13 +19,13 @@ _OMEGAT_CODE = re.compile(r"</?[a-zA-Z]+\d+(/?)>")
 
 def read_tmx(file: File, reading: Reading) -> Part:
     first = next(_elements(file, "header", "tu"), None)
-    header = {} if first is None else dict(first.attrib)
-    original = str(header.get("srclang", "*all*"))
-    omegat = str(header.get("creationtool", "")).startswith("OmegaT")
+    original, tool = "*all*", ""
+    if first is not None:
+        original, tool = first.get("srclang") or original, first.get("creationtool", "")
     return read_memory(
         file.name,
         "TMX",
-        partial(_units, file, omegat),
+        partial(_units, file, tool.startswith("OmegaT")),
         reading,
         None if original.lower() == "*all*" else standard(original),
     )

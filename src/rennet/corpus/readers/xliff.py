@@ -26,7 +26,7 @@ def _units(file: File) -> Iterator[Unit]:
     chunks = file.chunks(xml.declared_encoding(file.head))
     for unit in xml.stream(chunks, file.name, ("trans-unit", "unit")):
         settings = {  # as the unit inherits them
-            name: value
+            str(name): str(value)
             for element in reversed([unit, *unit.iterancestors()])
             for name, value in element.items()
         }

@@ -1,0 +1,185 @@
+import codecs
+
+import pytest
+
+from rennet import Error
+from rennet.corpus.pairs import Reading
+from rennet.corpus.read import read
+
+PAIRS = [
+    ("Où est le café ?", "Where is the café?"),
+    ("Oui, merci.", "Yes, thanks."),
+    ("Va !", "Go!"),
+]
+SWAPPED = [pair[::-1] for pair in PAIRS]
+
+
+def rows(pattern, end="\n"):
+    return "".join(pattern.format(*pair, n=n) + end for n, pair in enumerate(PAIRS, 1))
+
+
+TSV, CSV, SEMICOLONS = rows("{}\t{}"), rows('"{}","{}"'), rows("{};{}")
+FORMS = {
+    "plain.tsv": TSV,
+    "plain.txt": TSV,
+    "no-suffix": TSV,
+    "UPPER.CSV": CSV,
+    "tabs.csv": TSV,
+    "commas.tsv": CSV,
+    "commas.txt": CSV,
+    "semicolons.csv": SEMICOLONS,
+    "spaced.csv": rows('"{}", "{}" '),
+    "spaced-semicolons.csv": rows("{} ; {}"),
+    "hint.csv": "sep=;\r\n" + SEMICOLONS,
+    "crlf.tsv": rows("{}\t{}", "\r\n"),
+    "cr.csv": rows('"{}","{}"', "\r"),
+    "unended.tsv": TSV.strip(),
+    "bom.csv": codecs.BOM_UTF8 + ("fr,en\n" + CSV).encode(),
+    "unicode-text.txt": ("French\tEnglish\r\n" + TSV).encode("utf-16"),
+    "roles.csv": "Source,Target\n" + CSV,
+    "roles-swapped.csv": "target,source\n" + rows('"{1}","{0}"'),
+    "roles-in-german.csv": "Ausgangstext;Übersetzung\n" + SEMICOLONS,
+    "placeholders.csv": "Column1,Column2\n" + CSV,
+    "pandas.csv": ",0,1\n" + rows('{n},"{}","{}"'),
+    "title.csv": "My phrases;\n;\nFR;EN\n" + SEMICOLONS,
+    "title-with-comma.csv": "Phrases, first draft\n\nFR;EN\n" + SEMICOLONS,
+    "title-of-two-cells.csv": "Exported,2024-05-01\nfr,en\n" + CSV,
+    "title-alone.tsv": "My phrases\n" + TSV,
+    "title-with-comma-alone.csv": "Phrases, first draft\n" + SEMICOLONS,
+    "empty-rows.csv": "\n\n" + rows('"{}","{}"\n,\n'),
+    "empty-columns.tsv": rows("\t{}\t\t{}\t"),
+    "attribution.txt": rows("{}\t{}\tCC-BY 2.0 Attribution: example.org #{n}"),
+    "numbered.csv": rows('{n},"{}","{}"'),
+    "numbered-twice.tsv": rows("{n}\t{}\t1{n}\t{}"),
+    "keys.tsv": rows("menu.item_{n}\t{}\t{}"),
+    "scores.csv": rows("{};{};0,9{n}"),
+    "language-columns.csv": rows('French,English,"{}","{}"'),
+    "id.csv": "id,fr,en,notes\n" + rows('{n},"{}","{}",checked by Tom {n}'),
+    "no.csv": "No,French,English\n" + rows('{n},"{}","{}"'),
+    "provenance.csv": "source,fr,en\n" + rows('a book,"{}","{}"'),
+    "unknown-headings.csv": "Rang,Avant,Après\n" + rows('{n},"{}","{}"'),
+    "joined.tsv": "fr\ten\n" + TSV.replace("\nVa", "\nfr\ten\nVa"),
+    "all-quoted.tsv": rows('"{}"\t"{}"'),
+    "excel-quoted.txt": TSV.replace("Oui, merci.\tYes, thanks.", '"Oui, merci."\t"Yes, thanks."'),
+    "break-in-cell.csv": CSV.replace("est le", "est\r\nle"),
+    "break-in-cell.tsv": TSV.replace("Où est le café ?", '"Où est\nle café ?"'),
+    "bars.txt": rows("{} ||| {}"),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_a_table_as_people_save_it_gives_the_same_pairs(name, save, pairs_in):
+    assert pairs_in(save(name, FORMS[name])) == PAIRS
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["en,fr", "EN,FR", "English,French", "en-GB,fr_CA", "anglais,français", "eng,fra",
+     "English (US),French (Canada)", "text_en,text_fr", "Source (en),Target (fr)", " en , fr ",
+     "English sentence,French translation", "English (en),French (fr)", "English,Translation"],
+)  # fmt: skip
+def test_a_header_that_names_languages_picks_the_columns(header, save, pairs_in):
+    path = save("phrases.csv", header + "\n" + rows('"{1}","{0}"'))
+    assert pairs_in(path, way="fr en") == pairs_in(path, way="French english") == PAIRS
+    assert pairs_in(path) == SWAPPED
+    assert pairs_in(path, reverse=True) == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("header", "languages"),
+    [("French,English", ("fr", "en")), ("es,bzd", ("es", "bzd")), ("id,en", ("id", "en")),
+     ("Spanish,Wixarika", ("es", None)), ("pt_br,no", ("pt-BR", "no"))],
+)  # fmt: skip
+def test_the_header_gives_the_languages(header, languages, save):
+    corpus = read(save("phrases.csv", f"{header}\n{CSV}"))
+    assert (corpus.source_language, corpus.target_language) == languages
+    assert len(corpus) == 3
+
+
+@pytest.mark.parametrize(
+    "first", ["anglais\tEnglish", "de\tof", "en\tin", "et\tand", "mot\tword", "source\tspring"]
+)
+def test_a_word_list_does_not_lose_its_first_word(first, save, pairs_in):
+    assert len(pairs_in(save("words.tsv", f"{first}\nchat\tcat\nchien\tdog\n"))) == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['"Bonjour."\t"Hello."\nOui.\tYes.\n', '"Il pleut.\tIt rains.\nPartons."\tLet us go.\n',
+     '"Oui", dit-il.\t"Yes," he said.\n', 'Un écran de 15"\tA 15" screen\n',
+     '"Oui, Tom."\t"Yes, Tom."\nNon, Marie.\tNo, Mary.\n', "NA\tnull\n#1\tNone\nnan\tN/A\n"],
+)  # fmt: skip
+def test_in_tab_separated_text_everything_else_is_text(text, save, pairs_in):
+    assert pairs_in(save("a.tsv", text)) == [tuple(row.split("\t")) for row in text.splitlines()]
+
+
+def test_a_spreadsheets_doubled_quotes_are_undone(save, pairs_in):
+    path = save("a.tsv", '"Il dit ""oui""."\t"He says ""yes""."\nNon.\tNo.\n')
+    assert pairs_in(path) == [('Il dit "oui".', 'He says "yes".'), ("Non.", "No.")]
+
+
+AMBIGUOUS = {
+    "three-languages": ("fr,de,en\n" + rows('"{0}","De {0}","{1}"'), "--from", {"way": "fr en"}),
+    "two-variants": ("fr-CA,fr-FR,en\n" + rows('"{0}",x{n},"{1}"'), "--from", {"way": "fr-CA en"}),
+    "three-texts": (rows('"De {0}","{0}","{1}"'), "--columns", {"columns": "2,3"}),
+    "two-drafts": ("fr,en,EN\n" + rows('"{0}",so {n},"{1}"'), "--columns", {"columns": "1,3"}),
+    "legacy": (CSV.encode("cp1252"), "line 1.*--encoding", {"encoding": "latin-1"}),
+    "unmarked-utf16": (CSV.encode("utf-16-le"), "--encoding", {"encoding": "utf-16le"}),
+    "bars": (rows("{}|{}"), "--separator", {"separator": "|"}),
+    "stray-cell": (CSV.replace('"Go!"', "Go!,twice"), "line 3.*--columns", {"columns": "1,2"}),
+}
+
+
+@pytest.mark.parametrize("case", AMBIGUOUS)
+def test_a_refusal_names_the_option_that_settles_it(case, save, pairs_in):
+    content, message, options = AMBIGUOUS[case]
+    path = save("a.csv", content)
+    with pytest.raises(Error, match=message):
+        pairs_in(path)
+    assert pairs_in(path, **options) == PAIRS
+
+
+def test_commas_and_semicolons_in_every_row_need_a_choice(save, pairs_in):
+    path = save("a.csv", "un,une;a,an\nle,la;the\n")
+    with pytest.raises(Error, match="--separator"):
+        pairs_in(path)
+    assert pairs_in(path, separator="semicolon") == [("un,une", "a,an"), ("le,la", "the")]
+
+
+def test_columns_can_be_named_by_headings_that_mean_nothing(save, pairs_in):
+    assert pairs_in(save("a.csv", "Avant,Après\n" + CSV), columns="après, avant") == SWAPPED
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("", {}, "a.csv is empty"),
+        ("\n \n", {}, "a.csv is empty"),
+        ("fr,en\n", {}, "only a header"),
+        ("Bonjour.\nOui, merci.\nAu revoir.\n", {}, "only one column"),
+        (CSV[:-5], {}, "line 3: a quote is left open"),
+        ('a,b\n"Oui" dit-il,"Yes" he said\n', {}, "line 2: a cell goes on"),
+        ("fr,en\nOui,Yes\nOui, merci,Yes, thanks\n", {}, "line 3: 4 cells"),
+        ("fr,en\n" + CSV, {"way": "de en"}, "has no de: its languages are fr, en"),
+        ("fr,en\n" + CSV, {"way": "fr en", "reverse": True}, "Leave out --reverse"),
+        (CSV, {"columns": "1,5"}, "no column '5'"),
+        (CSV, {"columns": "1"}, "two columns"),
+        (CSV, {"encoding": "klingon"}, "not an encoding"),
+        (CSV, {"separator": "colon"}, "--separator takes"),
+    ],
+)
+def test_a_mistake_is_named(content, options, message, save, pairs_in):
+    with pytest.raises(Error, match=message):
+        pairs_in(save("a.csv", content), **options)
+
+
+def test_prose_with_a_comma_in_each_line_is_not_a_table(save, pairs_in):
+    with pytest.raises(Error, match="only one column"):
+        pairs_in(save("a.txt", "Oui, merci.\nNon, merci.\nBonjour, Tom.\n"))
+
+
+def test_a_file_name_shows_the_order_of_its_columns(save, pairs_in):
+    path = save("eng-fra.txt", rows("{1}\t{0}"))
+    assert pairs_in(path, way="fr en") == pairs_in(path, way="fr en", reverse=True) == PAIRS
+    assert read(path, Reading(reverse=True)).source_language == "fr"
+    assert read(save("fr-ca.tsv", TSV)).target_language is None
