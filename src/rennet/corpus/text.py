@@ -19,7 +19,9 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     return "".join(decode_chunks([data], name, encoding))
 
 
-def decode_chunks(chunks: Iterable[bytes], name: str, encoding: str | None = None) -> Iterator[str]:
+def decode_chunks(
+    chunks: Iterable[bytes], name: str, encoding: str | None = None, *, allow_zero: bool = False
+) -> Iterator[str]:
     """The text of a file that comes in pieces."""
     known = _lookup(encoding or "utf-8")
     if known is None:
@@ -30,7 +32,7 @@ def decode_chunks(chunks: Iterable[bytes], name: str, encoding: str | None = Non
     line = 1
     try:
         for text in webencodings.iter_decode(chunks, known, errors="strict")[0]:
-            if "\0" in text:
+            if "\0" in text and not allow_zero:
                 line += text.count("\n", 0, text.index("\0"))
                 raise Error(
                     f"{name}, line {line}: this is not text: it holds a zero byte. If it is "
