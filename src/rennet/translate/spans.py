@@ -5,15 +5,16 @@ from typing import Literal
 
 import regex
 
+from rennet.config import MARKS, SLOTS
 from rennet.habits import Habits
 from rennet.translate.writing import HOLE, TERMINAL, UNSPACED
 
-# word: plays a part in the sentence, so the model sees a slot. term: likewise, from the glossary.
-# mark, tag: the sentence is whole without it. break: no sentence goes across it.
-Kind = Literal["word", "term", "mark", "tag", "break"]
+# A word (a placeholder, an address), foreign text and a glossary term play a part in the sentence.
+# It is whole without a mark (an emoji or a symbol) or a tag. No sentence goes across a break.
+Kind = Literal["word", "foreign", "term", "mark", "tag", "break"]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Span:
     """`source` stands in the input from `start` on, and `text` must stand in the output."""
 
@@ -28,7 +29,7 @@ class Span:
 
     @property
     def wordlike(self) -> bool:
-        return self.kind in ("word", "term")
+        return self.kind in ("word", "foreign", "term")
 
 
 # Every repeat below is possessive or bounded, and one that can fail far from its start may not
@@ -51,6 +52,7 @@ _PATTERNS = {
         r"\x1b\[[\d;]*+m",  # terminal colours
         r"[#*\d]\ufe0f?\u20e3",
         r"(?=[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}])\X",
+        r"(?<=\p{Ll})\([esx]{1,2}\)",  # file(s)
         r"(?<!\S)[:;]-?[()DP](?!\S)",
         r"^\s*+\K(?:[-–—*•>]|#{1,6}|\d{1,2}[.)])(?=\s)",  # an item of a list
     ],
@@ -89,16 +91,17 @@ _SCRIPTS = (
     "Hangul Ethiopic Cherokee Canadian_Aboriginal Khmer Mongolian Hiragana Katakana Han Yi Tifinagh"
 )
 _SCRIPT = regex.compile("|".join(rf"(?P<{name}>\p{{{name}}})" for name in _SCRIPTS.split()))
+_RESERVED = HOLE + SLOTS + MARKS
 _GLUE = regex.compile(r" ?|[-/:.x×_]")
 
 
 class Finder:
     """Finds code, and whatever else the corpus gave the model no chance to learn."""
 
-    def __init__(self, habits: Habits, slots: str) -> None:
+    def __init__(self, habits: Habits) -> None:
         self._ordinary = frozenset(habits.ordinary)
-        self._known = frozenset(habits.characters + " ") - frozenset(HOLE + slots)
-        self._unseen = _unseen(habits.characters, slots)
+        self._known = frozenset(habits.characters + " ") - frozenset(_RESERVED)
+        self._unseen = _unseen(habits.characters)
 
     def find(self, line: str) -> list[Span]:
         """The protected spans of `line`, in order."""
@@ -123,7 +126,7 @@ class Finder:
         ]
 
 
-def _unseen(characters: str, slots: str) -> "regex.Pattern[str]":
+def _unseen(characters: str) -> "regex.Pattern[str]":
     """Matches text in a script that is not among `characters`, and symbols that are not."""
     letters = {letter: _SCRIPT.match(letter) for letter in characters if letter.isalpha()}
     known = {rf"\p{{{match.lastgroup}}}" if match else each for each, match in letters.items()}
@@ -133,8 +136,8 @@ def _unseen(characters: str, slots: str) -> "regex.Pattern[str]":
     seen = "".join(rf"\U{ord(each):08x}" for each in characters if not each.isalnum())
     # A model makes more of an unseen comma or quotation mark than of a sentence cut up by them.
     read = rf"\s{TERMINAL}\p{{Quotation_Mark}},;:\-{seen}" if characters else r"\s\p{P}\p{S}"
-    symbol = rf"[[[\p{{S}}\p{{P}}\p{{C}}\p{{No}}]--[{read}]]{HOLE}{slots}]"
-    return regex.compile(rf"(?P<word>{phrase})|(?P<mark>(?:{symbol}\p{{M}}*+)++)", regex.V1)
+    symbol = rf"[[[\p{{S}}\p{{P}}\p{{C}}\p{{No}}]--[{read}]]{_RESERVED}]"
+    return regex.compile(rf"(?P<foreign>{phrase})|(?P<mark>(?:{symbol}\p{{M}}*+)++)", regex.V1)
 
 
 def _joined(line: str, found: list[tuple[int, int, Kind]]) -> list[tuple[int, int, Kind]]:

@@ -21,9 +21,9 @@ class Word(NamedTuple):
     first: int
 
 
-def words(text: str, tokens: Sequence[Token]) -> list[Word]:
-    """Group `tokens` into words. The last token, the end mark, is a word of its own."""
-    starts = {match.start() for match in WORD.finditer(text)}
+def words(text: str, tokens: Sequence[Token], *, pieces: bool = False) -> list[Word]:
+    """Group `tokens` into words, or with `pieces` only where they must be. The end mark is last."""
+    starts = range(len(text)) if pieces else {match.start() for match in WORD.finditer(text)}
     spans: list[list[int]] = []  # start, end, first token
     waiting = 0  # tokens without characters (a lone space, a leading byte) join the next one
     for index, (_, start, end) in enumerate(tokens[:-1]):

@@ -1,0 +1,198 @@
+"""`rennet translate`."""
+
+import os
+import shutil
+import sys
+from contextlib import closing, nullcontext
+from enum import StrEnum
+from io import BufferedIOBase
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, cast
+
+import typer
+
+from rennet.cli.options import Beam, Model, Threads
+from rennet.errors import Error
+from rennet.files import atomic_write
+
+if TYPE_CHECKING:
+    from rennet.translate.pipeline import Options
+    from rennet.translate.translator import Translator
+
+_BILINGUAL = ("po", "pot", "xlf", "xliff", "sdlxliff", "mqxliff")  # these keep their source text
+
+
+class Format(StrEnum):
+    text = "text"
+    jsonl = "jsonl"
+    moses = "moses"
+
+
+def _more(*flags: str, **settings: Any) -> Any:
+    return typer.Option(*flags, rich_help_panel="More options", **settings)
+
+
+def _file(*flags: str, about: str) -> Any:
+    return typer.Option(*flags, metavar="FILE", help=about, show_default=False)
+
+
+def command(
+    text: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[TEXT]...", help="Each is one line. Without any, standard input is read."
+        ),
+    ] = None,
+    model: Model = None,
+    source: Annotated[
+        Path | None, _file("--input", "-i", about="Plain text, PO, XLIFF, SRT, HTML or DOCX.")
+    ] = None,
+    output: Annotated[
+        Path | None, _file("--output", "-o", about="Written whole, or not at all.")
+    ] = None,
+    glossary: Annotated[
+        Path | None, _file(about="Terms, and how they must be translated: any bilingual file.")
+    ] = None,
+    memory: Annotated[
+        Path | None, _file(about="Earlier translations, which win over the model.")
+    ] = None,
+    form: Annotated[
+        Format | None,
+        typer.Option("--format", help="jsonl adds scores and matches.", show_default="text"),
+    ] = None,
+    n_best: Annotated[
+        int, typer.Option(min=1, max=64, metavar="N", help="Translations for each line.")
+    ] = 1,
+    beam: Beam = None,
+    attention: Annotated[
+        bool, _more("--attention", help="Add tokens and attention to each jsonl row.")
+    ] = False,
+    raw: Annotated[
+        bool, _more("--raw", help="The model's own output: no splitting, no protection.")
+    ] = False,
+    encoding: Annotated[
+        str | None, _more(metavar="NAME", help="Of input that is not UTF-8, such as windows-1252.")
+    ] = None,
+    batch_size: Annotated[
+        int | None, _more(min=1, metavar="N", help="Sentences searched together.")
+    ] = None,
+    threads: Threads = None,
+    engine: Annotated[str, _more(metavar="onnx|torch", help="What runs the model.")] = "onnx",
+    device: Annotated[str, _more(metavar="auto|cpu|cuda|mps", help="Where PyTorch runs.")] = "auto",
+) -> None:
+    """Translate text, a file, or the lines of standard input."""
+    from rennet.folder import open_model
+    from rennet.translate.pipeline import Options
+    from rennet.translate.raw import RawTranslator
+    from rennet.translate.translator import Translator
+
+    source, output = (None if str(path) == "-" else path for path in (source, output))
+    form = form or (Format.jsonl if attention else Format.text)
+    if raw and (glossary or memory):
+        raise Error("--raw is the model's own output, so it takes no --glossary or --memory.")
+    if attention and form != Format.jsonl:
+        raise Error("--attention adds to jsonl rows. Leave out --format, or make it jsonl.")
+    _check_places(text, source, output)
+    saved = open_model(model)
+    if attention and saved.manifest.settings.model.attention == "none":
+        raise Error("this model has no attention to show. Leave out --attention.")
+    translator = Translator(
+        RawTranslator(saved, engine=engine, threads=threads, device=device),
+        glossary=glossary,
+        memory=memory,
+    )
+    options = Options(beam=beam, n_best=n_best, attention=attention, raw=raw, batch_size=batch_size)
+    if source and _is_document(source):
+        if raw or n_best > 1 or form != Format.text:
+            raise Error(
+                f"{source.name} is translated as a document, which has no place for --raw, "
+                "--n-best, --attention or another --format. Those go with plain text."
+            )
+        _document(translator, source, output, options, encoding)
+    else:
+        _lines(translator, text, source, output, options, form, encoding)
+    if output:
+        print(f"Wrote {output}", file=sys.stderr)
+
+
+def _check_places(text: list[str] | None, source: Path | None, output: Path | None) -> None:
+    if text and source:
+        raise Error("give TEXT or -i FILE, not both.")
+    if text and any("\ud800" <= character <= "\udfff" for line in text for character in line):
+        raise Error("TEXT is not UTF-8. Put it in a file, and give -i FILE and --encoding.")
+    if text and len(text) == 1 and Path(text[0]).suffix and os.path.isfile(text[0]):  # noqa: PTH113
+        print("That is also the name of a file. To translate the file, use -i.", file=sys.stderr)
+    in_place = source and output and output.is_file() and source.samefile(output)
+    if in_place and output and output.suffix[1:].lower() not in _BILINGUAL:
+        raise Error(f"-o {output} would overwrite the text to translate. Name another file.")
+
+
+def _is_document(path: Path) -> bool:
+    from rennet.documents.formats import SUFFIXES
+
+    return path.suffix.lower() in SUFFIXES and path.suffix.lower() != ".txt"
+
+
+def _lines(
+    translator: "Translator",
+    text: list[str] | None,
+    source: Path | None,
+    output: Path | None,
+    options: "Options",
+    form: Format,
+    encoding: str | None,
+) -> None:
+    from rennet.translate.jobs import Progress, translate_lines
+    from rennet.translate.stream import Lines
+
+    with (
+        source.open("rb") if source else nullcontext(None if text else sys.stdin.buffer) as file,
+        atomic_write(output) if output else nullcontext(sys.stdout.buffer) as written,
+        closing(Progress()) as progress,
+    ):
+        if not (text or source) and sys.stdin.isatty():
+            print("Type a line and press Enter. Ctrl-D ends.", file=sys.stderr)
+        lines = Lines(cast(BufferedIOBase, file), str(source or "standard input"), encoding)
+        size = source.stat().st_size if source and output else 0
+        translate_lines(
+            translator,
+            [[line for each in text for line in each.split("\n")]] if text else lines,
+            written,
+            options,
+            form=form,
+            keep_endings=bool(output) and form == Format.text,
+            done=lambda: progress(lines.bytes_read, size),
+        )
+
+
+def _document(
+    translator: "Translator",
+    source: Path,
+    output: Path | None,
+    options: "Options",
+    encoding: str | None,
+) -> None:
+    from tempfile import TemporaryDirectory
+
+    from rennet.documents.formats import translate_file
+    from rennet.translate.jobs import Progress
+
+    def translate(lines: list[str]) -> list[str]:
+        found = translator.translate(lines, beam=options.beam, batch_size=options.batch_size)
+        return [each.text for each in found]
+
+    if not output and source.suffix.lower() == ".docx" and sys.stdout.isatty():
+        raise Error("a Word document cannot be shown here. Name a file for it with -o.")
+    with TemporaryDirectory() as folder, closing(Progress()) as progress:
+        translated = output or Path(folder) / source.name
+        translate_file(
+            source,
+            translated,
+            translate,
+            encoding=encoding,
+            target_language=translator.target_language,
+            progress=progress,
+        )
+        if not output:
+            with translated.open("rb") as file:
+                shutil.copyfileobj(file, sys.stdout.buffer)
