@@ -15,9 +15,9 @@ from rennet.folder import Weights
 
 
 class OnnxEngine:
-    def __init__(self, config: Architecture, weights: Weights, threads: int) -> None:
-        self._start = _session(start_graph(config, weights), threads)
-        self._step = _session(step_graph(config, weights), threads)
+    def __init__(self, config: Architecture, weights: Weights) -> None:
+        self._start = _session(start_graph(config, weights))
+        self._step = _session(step_graph(config, weights))
         self._memory_names = list(memory_shapes(config))
         self._step_inputs = [given.name for given in self._step.get_inputs()]
         self._pieces = len(weights["decoder.output.bias"])
@@ -33,12 +33,11 @@ class OnnxEngine:
         return Step(*self._step.run(None, {name: offered[name] for name in self._step_inputs}))
 
 
-def _session(graph: bytes, threads: int) -> Any:
+def _session(graph: bytes) -> Any:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
+    options.intra_op_num_threads = 1  # a batch for each core beats a product split between them
     options.log_severity_level = 3
     options.enable_mem_pattern = False  # shapes change at every step, and each would keep a plan
-    options.add_session_config_entry("session.force_spinning_stop", "1")  # two sessions take turns
     try:
         return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
     except (Fail, InvalidArgument, InvalidGraph) as error:

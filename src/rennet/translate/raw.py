@@ -98,7 +98,7 @@ def _open_engine(
     if name == "onnx" and device.lower() in ("auto", "cpu"):
         from rennet.engines.runtime import OnnxEngine
 
-        engine = OnnxEngine(saved.manifest.settings.model, saved.weights, threads=1)
+        engine = OnnxEngine(saved.manifest.settings.model, saved.weights)
         return engine, threads or default_threads()
     from rennet.engines.pytorch import TorchEngine
 

@@ -1,0 +1,120 @@
+"""The tuned training path and both engines against the plain decoder, for every kind of model."""
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from torch.nn import functional as F
+
+from rennet.config import END, PAD, Search
+from rennet.corpus.ragged import Ragged
+from rennet.engines.pytorch import TorchEngine
+from rennet.engines.runtime import OnnxEngine
+from rennet.model import Seq2Seq
+from rennet.presets import PRESETS
+from rennet.training.loss import Batch, Objective
+from rennet.translate.search import Request, beam_search
+
+PIECES = 12
+KINDS = [(p, {"attention": a}) for p in PRESETS for a in ("none", "dot", "general", "additive")] + [
+    ("textbook", {"cell": "lstm", "bidirectional": "all"}),
+    ("luong", {"input_feeding": False, "first_state": "learned", "bidirectional": "bottom"}),
+    ("luong", {"heads": 2, "attention": "dot", "layer_norm": True, "tied": True}),
+    ("bahdanau", {"heads": 2, "attention": "dot", "residual": "all", "decoder_layers": 2}),
+    ("fast", {"cell": "gru", "encoder_layers": 2, "decoder_layers": 3}),
+]
+SOURCES = [[3, 4, END], [5, 6, 7, 8, 9, 10, 11, 3, END], [END], [9, 9, 4, 5, END]]
+TARGETS = [[7, 8, 9, 10, 11, END], [4, END], [5, 5, END], [END]]
+every_kind = pytest.mark.parametrize(("preset", "settings"), KINDS, ids=str)
+sentence = st.lists(st.integers(2, PIECES - 1), max_size=20).map(lambda pieces: [*pieces, END])
+
+
+def make(preset, settings=None):
+    torch.manual_seed(0)
+    model = Seq2Seq.from_preset(
+        preset, PIECES, PIECES, embedding_size=8, hidden_size=8, **settings or {}
+    )
+    for parameter in model.parameters():
+        torch.nn.init.normal_(parameter, std=0.5)
+    return model.eval()
+
+
+def padded(rows):
+    return torch.from_numpy(Ragged.of(rows).padded(np.arange(len(rows))))
+
+
+def gradients(loss, model):
+    return torch.autograd.grad(loss, list(model.parameters()), materialize_grads=True)
+
+
+@every_kind
+def test_tuned_path_has_the_plain_loss_and_gradients(preset, settings, monkeypatch):
+    monkeypatch.setattr("rennet.training.loss._CPU_ROWS", 5)
+    model, source, target = make(preset, settings), padded(SOURCES), padded(TARGETS)
+    logits = model(source, target)[0].transpose(1, 2)
+    plain = F.cross_entropy(logits, target, ignore_index=PAD, label_smoothing=0.1, reduction="sum")
+    unsmoothed = F.cross_entropy(logits, target, ignore_index=PAD, reduction="sum")
+    tuned = Objective(model, 0.1, torch.float32)(Batch(source, target, None))
+    torch.testing.assert_close(tuned, (plain, unsmoothed))
+    torch.testing.assert_close(
+        gradients(tuned[0] / 3, model), gradients(plain / 3, model), atol=1e-4, rtol=1e-4
+    )
+
+
+def test_bfloat16_products_stay_close():
+    model, batch = make("fast"), Batch(padded(SOURCES), padded(TARGETS), None)
+    exact, mixed = (
+        Objective(model, 0.1, kind)(batch)[0] for kind in (torch.float32, torch.bfloat16)
+    )
+    torch.testing.assert_close(mixed, exact, rtol=0.02, atol=0)
+    torch.testing.assert_close(
+        gradients(mixed, model), gradients(exact, model), atol=0.2, rtol=0.05
+    )
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+@given(source=sentence, target=sentence, other=st.tuples(sentence, sentence))
+def test_padding_never_changes_a_result(preset, source, target, other):
+    model = make(preset)
+    with torch.no_grad():
+        alone, _ = model.force(padded([source]), padded([target]))
+        together, _ = model.force(padded([source, other[0]]), padded([target, other[1]]))
+    weights = together.weights[:1, :, : len(target)]
+    close = {"atol": 1e-4, "rtol": 1e-4}
+    torch.testing.assert_close(together.features[:1, : len(target)], alone.features, **close)
+    torch.testing.assert_close(weights[..., : len(source)], alone.weights, **close)
+    assert not weights[..., len(source) :].any()
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_short_pair_has_the_same_loss_beside_a_long_one(preset):
+    objective, short, long = (
+        Objective(make(preset), 0.1, torch.float32),
+        [3, 4, END],
+        [5] * 20 + [END],
+    )
+    losses = [
+        objective(Batch(padded(r), padded(r), None))[0] for r in ([short], [long], [short, long])
+    ]
+    torch.testing.assert_close(losses[0] + losses[1], losses[2])
+
+
+@every_kind
+def test_both_engines_find_what_a_separate_scoring_pass_confirms(preset, settings):
+    model, search = make(preset, settings), Search(beam=3, length_penalty=0)
+    requests = [Request(source, limit=6) for source in SOURCES]
+    on_onnx, on_torch = (
+        beam_search(engine, requests, search, attention=True)
+        for engine in (OnnxEngine(model.config, model.arrays()), TorchEngine(model))
+    )
+    assert [[h.pieces for h in hs] for hs in on_onnx] == [[h.pieces for h in hs] for hs in on_torch]
+    for source, hypotheses in zip(SOURCES * 2, on_onnx + on_torch, strict=True):
+        assert len(hypotheses) == 3
+        for found in hypotheses:
+            with torch.no_grad():
+                logits, weights = model(padded([source]), padded([found.pieces]))
+            loss = F.cross_entropy(logits[0], torch.tensor(found.pieces), reduction="sum")
+            assert found.score == pytest.approx(-float(loss), abs=1e-3)
+            assert (found.attention is None) == (weights is None)
+            assert weights is None or np.allclose(found.attention, weights[0], atol=1e-4)
