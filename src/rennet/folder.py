@@ -29,6 +29,7 @@ FORMAT = 1
 BUNDLED = Path(__file__).parent / "bundled"
 MANIFEST, METRICS, REPORT, DROPPED = "manifest.json", "metrics.jsonl", "report.html", "dropped.tsv"
 LOCK = ".lock"
+CARD = "CARD.md"  # written by whoever shares a model
 
 _STORED = re.compile(r"(weights|checkpoint|source|target)-[0-9a-f]{12}\.(safetensors|model|json)")
 _READ_ATTEMPTS = 5
