@@ -35,6 +35,7 @@ def test_markup_comes_back_well_formed(model, answer, expected):
         ("<b> <i>tout</i> </b>", ["tout"]),
         ("un <a href=x><img src=y><b>lien</b></a> ici", ["un <g1>lien</g1> ici"]),
         ("<code>ls <i>-l</i></code> liste", ["<x1/> liste"]),
+        ("Tom<sup><a href=#1>[1]</a></sup> dort", ["Tom<x1/> dort"]),
         ("<img src=y> Accueil <!-- a -->", ["Accueil"]),
         ("une phrase<br>\n coupée", ["une phrase <x1/> coupée"]),
         ("Rue Haute<br>Paris", ["Paris", "Rue Haute"]),

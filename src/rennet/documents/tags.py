@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from rennet.documents.pieces import Kind, Passage, Piece, plain
+from rennet.documents.pieces import Kind, Passage, Piece, has_letters, plain
 
 TAG = re.compile(r"(</?g[0-9]+>|<x[0-9]+/>)")
 MAX_NESTING = 100  # of spans that may be reordered; the work grows with it
@@ -23,6 +23,11 @@ class Unit:
     @property
     def is_space(self) -> bool:
         return self.kind is Kind.TEXT and self.pieces[0].text.isspace()
+
+    @property
+    def is_number(self) -> bool:
+        has_digits = self.kind is Kind.TEXT and any(map(str.isdigit, self.pieces[0].text))
+        return has_digits and not has_letters(self.pieces)
 
     @property
     def is_unpaired(self) -> bool:
@@ -93,18 +98,18 @@ def _pair(units: list[Unit]) -> None:
 
 
 def _join_empty_spans(units: list[Unit]) -> list[Unit]:
-    """A span with no text in it is one tag."""
+    """A span with no words in it is one tag, so that a note's number cannot leave its link."""
     joined: list[Unit] = []
     for unit in units:
         joined.append(unit)
         if unit.kind is Kind.CLOSE and unit.partner:
             start = len(joined) - 2
-            while joined[start].kind in (Kind.WORD, Kind.MARK):
+            while joined[start].kind in (Kind.WORD, Kind.MARK) or joined[start].is_number:
                 start -= 1
             if joined[start] is unit.partner:
                 span = joined[start:]
-                kind = Kind.WORD if any(inner.kind is Kind.WORD for inner in span) else Kind.MARK
-                joined[start:] = [Unit(kind, spread(span))]
+                is_seen = any(inner.kind in (Kind.WORD, Kind.TEXT) for inner in span)
+                joined[start:] = [Unit(Kind.WORD if is_seen else Kind.MARK, spread(span))]
     return joined
 
 
