@@ -32,9 +32,9 @@ def test_pieces_of_one_head_go_to_a_file(model_folder, tmp_path):
 
 
 def test_a_missing_font_is_a_plain_note(model_folder, tmp_path, monkeypatch):
-    monkeypatch.setattr(fonts, "_installed", list)
-    notes = attention("Le chat猫 dort.", "-m", model_folder, "-o", tmp_path / "map.png").stderr
-    assert notes.startswith("No installed font has 猫")
+    monkeypatch.setattr(fonts, "_covered", lambda family, characters: set())
+    notes = attention(TEXT, "-m", model_folder, "-o", tmp_path / "map.png").stderr
+    assert notes.startswith("No installed font has")
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from contextlib import chdir
 from itertools import product
@@ -77,6 +78,19 @@ def test_resume_keeps_finished_variants_and_adds_new_ones(out):
     added = read_manifest(out / "bahdanau").run
     assert (added.seed, added.steps) == (7, 3)
     assert "bahdanau/report.html" in (out / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(not Path("/dev/fd").exists(), reason="needs pipes that have a path")
+def test_data_from_a_pipe_reaches_every_variant(out):
+    reader, writer = os.pipe()
+    with open(reader), open(writer, "wb") as pipe:
+        pipe.write(b"".join(Path("pairs.tsv").read_bytes().splitlines(keepends=True)[:60]))
+        pipe.close()
+        run(
+            "compare",
+            f"/dev/fd/{reader} -o piped --config tiny.toml --attention dot,luong --steps 1",
+        )
+    assert read_manifest(Path("piped/luong")).account["read"] == 60
 
 
 def test_presets_that_write_differently_are_scored_on_the_same_terms(out):

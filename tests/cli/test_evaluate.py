@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 import sacrebleu
@@ -21,8 +22,7 @@ def files(tmp_path, monkeypatch):
 
 
 def write(name, lines, *, end="\n", encoding="utf-8"):
-    with open(name, "wb") as file:  # noqa: PTH123
-        file.write((end.join(lines) + end).encode(encoding))
+    Path(name).write_bytes((end.join(lines) + end).encode(encoding))
 
 
 def evaluate(*arguments):
@@ -67,6 +67,11 @@ def test_a_blank_translation_counts_as_a_miss():
     assert rows("test.tsv", "--hypotheses", "guesses.txt")[0]["exact"] == pytest.approx(200 / 3)
 
 
+def test_decomposed_accents_are_named_as_the_cause_of_a_low_score():
+    write("guesses.txt", [text.replace("è", "e\u0300") for text in SOURCES])
+    assert "Unicode form" in evaluate("test.tsv", "--reverse", "--hypotheses", "guesses.txt").stderr
+
+
 def test_a_list_of_words_is_scored_by_error_rates():
     write("words.tsv", ["chat\tʃ a", "pain\tp ɛ̃", "lit\tl i", "rue\tʁ y"])
     write("guesses.txt", ["ʃ a", "p a", "l i", "ʁ y"])
@@ -100,6 +105,7 @@ def test_a_model_is_scored_on_what_it_translates(model_folder):
         (["--hypotheses", "short.txt"], "has 2 lines, but the data has 3 pairs"),
         (["--hypotheses", "long.txt"], "has 6 lines, but the data has 3 pairs"),
         (["--hypotheses", "guesses.txt", "--hypotheses", "guesses.txt"], "named twice"),
+        (["--hypotheses", "test.tsv"], "several columns"),
         (["--tokenize", "moses"], "no tokeniser 'moses'"),
         (["-m", "."], "not a model"),
     ],

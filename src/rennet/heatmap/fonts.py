@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import regex
-from fontTools.unicodedata import script, script_name
+from fontTools.unicodedata import script, script_name  # type: ignore[import-untyped]
 from matplotlib import font_manager
 
 _BUNDLED = "DejaVu Sans"  # comes with Matplotlib: Latin, Greek, Cyrillic, Arabic, Hebrew, IPA

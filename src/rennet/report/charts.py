@@ -1,7 +1,7 @@
 """Line charts as inline SVG. The page's style sheet gives them their colours."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
@@ -40,7 +40,7 @@ class Scale:
         return round(self.start + share * (self.end - self.start), 1)
 
 
-def curves(series: dict[str, Sequence[Point]], *, x_label: str, y_label: str) -> Markup:
+def curves(series: Mapping[str, Sequence[Point]], *, x_label: str, y_label: str) -> Markup:
     """A line for each name. Points that are not finite, as after a divergence, are left out."""
     lines = {name: [p for p in points if math.isfinite(p[1])] for name, points in series.items()}
     everything = [point for points in lines.values() for point in points]
@@ -59,7 +59,7 @@ def curves(series: dict[str, Sequence[Point]], *, x_label: str, y_label: str) ->
 
 
 def intervals(
-    series: dict[str, Sequence[Estimate]], bands: Sequence[str], *, x_label: str, y_label: str
+    series: Mapping[str, Sequence[Estimate]], bands: Sequence[str], *, x_label: str, y_label: str
 ) -> Markup:
     """For each name, an estimate in each band, with its interval as a bar."""
     tops = [max(each.high, each.value) for estimates in series.values() for each in estimates]

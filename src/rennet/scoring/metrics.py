@@ -55,8 +55,4 @@ EXACT = Metric("exact", "exact match", _percentage)
 WORD_ERROR = Metric("wer", "word error rate", _percentage, higher_is_better=False)
 SYMBOL_ERROR = Metric("ser", "symbol error rate", _percentage, higher_is_better=False)
 
-METRICS = {
-    key: metric
-    for metric in (BLEU, CHRF, EXACT, WORD_ERROR, SYMBOL_ERROR)
-    for key in (metric.name, metric.label)
-}
+METRICS = {metric.name: metric for metric in (BLEU, CHRF, EXACT, WORD_ERROR, SYMBOL_ERROR)}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rennet.config import Budget, Text
 from rennet.corpus.choices import Profile
-from rennet.corpus.pairs import Corpus, Reading
+from rennet.corpus.pairs import Corpus, Data, Reading
 from rennet.errors import Error
 from rennet.folder import MANIFEST, Manifest
 from rennet.presets import Layer, recipe_steps
@@ -32,7 +32,8 @@ def variants_of(
 ) -> dict[str, Layer]:
     """The wishes of every combination, named after what varies."""
     variants: dict[str, Layer] = {}
-    for config, preset, score in product(configs or [None], presets or [None], scores or [None]):
+    unset: Sequence[None] = [None]
+    for config, preset, score in product(configs or unset, presets or unset, scores or unset):
         words = ((config and config.stem, configs), (preset, presets), (score, scores))
         name = "-".join(str(word) for word, choices in words if len(choices) > 1)
         if name.casefold() in map(str.casefold, variants):
@@ -90,7 +91,7 @@ def _stored(folder: Path, names: Sequence[str], resume: bool) -> dict[str, Manif
             raise Error(f"{folder} is not empty. Give -o a new or empty folder.")
         if not resume:
             raise Error(f"{folder} holds a comparison. Use another -o, or --resume to go on.")
-    stored = {}
+    stored: dict[str, Manifest] = {}
     for name in begun:
         with claim(folder / name, resume=True) as manifest:
             stored |= {name: manifest} if manifest else {}
@@ -118,16 +119,24 @@ def _settle(
         steps = recipe_steps(settings_for(replace(shared, wishes=next(iter(variants.values())))))
         budget = Budget(steps=steps) if steps else Profile.of(split.train).default_budget()
     shared = replace(shared, seed=seed, budget=budget)
-    if mixed:  # each preparation would find other duplicates, and so hold out other pairs
+    # Each variant reads the data as `rennet train` would, unless that gave it other pairs: a pipe
+    # is empty by then, and another preparation finds other duplicates.
+    handed_over = mixed or _has_pipe(shared.data) or _has_pipe(shared.dev)
+    if handed_over:
         shared = _on_pairs(shared, split.train, split.dev)
     requests = {name: replace(shared, wishes=wishes) for name, wishes in variants.items()}
     for name, manifest in stored.items():
         request = requests[name]
         request.require_same_settings(manifest)
-        own = request.split(texts[name], seed, display) if mixed else split
+        own = request.split(texts[name], seed, display) if handed_over else split
         request.require_same_data(manifest, own)
     display.say(f"Comparing {', '.join(variants)}: {describe(budget)} each.")
     return requests, split.dev
+
+
+def _has_pipe(data: Data | None) -> bool:
+    paths = data if isinstance(data, list) else [data]
+    return any(isinstance(path, Path) and path.is_fifo() for path in paths)
 
 
 def _on_pairs(request: Request, train: Corpus, dev: Corpus) -> Request:

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Mapping, Sequence
 from itertools import compress
 from pathlib import Path
+from unicodedata import normalize
 
 from rennet.corpus.choices import Profile
-from rennet.corpus.file import File
+from rennet.corpus.locate import on_disk
 from rennet.corpus.pairs import Corpus, Data, Reading
 from rennet.corpus.parts import following
 from rennet.corpus.read import read
 from rennet.errors import Error
 from rennet.folder import SavedModel
-from rennet.scoring import score
+from rennet.scoring import Scores, score
 from rennet.scoring.results import FEW_PAIRS, Result, metrics_for, results_of
 from rennet.scoring.tokenizer import check_tokenizer
 from rennet.translate.translator import Translator, load
@@ -19,6 +20,7 @@ from rennet.translate.translator import Translator, load
 Note = Callable[[str], None]
 
 BUNDLED_NAME = "bundled"
+_NOTICEABLE = 1.0  # chrF
 _AT_A_TIME = 2000  # sentences, so that only their text is kept
 
 
@@ -88,8 +90,21 @@ def judge(
         name: score(texts, references, language=language, tokenize=tokenize)
         for name, texts in outputs.items()
     }
+    for name, scores in systems.items():
+        if (lost := _lost_to_unicode_forms(scores)) > _NOTICEABLE:
+            note(
+                f"{name} and the references encode the same accents differently, which costs "
+                f"{lost:.1f} chrF. Bring both to one Unicode form, such as NFC."
+            )
     job = models[0].manifest.job if models else Profile.of(corpus).job
     return results_of(systems, metrics_for(job))
+
+
+def _lost_to_unicode_forms(scores: Scores) -> float:
+    """Like sacreBLEU, we tell a composed `é` from `e` and an accent. A reader cannot."""
+    sides = [scores.hypotheses, scores.references]
+    composed = [[normalize("NFC", text) for text in side] for side in sides]
+    return 0.0 if composed == sides else score(*composed).chrf - scores.chrf
 
 
 def _as_trained(reading: Reading, models: Sequence[SavedModel]) -> Reading:
@@ -112,8 +127,11 @@ def _with_references(corpus: Corpus, note: Note) -> Corpus:
 
 def _read_hypotheses(path: Path, corpus: Corpus, reading: Reading) -> list[str]:
     """One for each reference. The file may have lines for the rows that lack one, or not."""
-    file = File(str(path), lambda: path.open("rb"), reading.encoding)
-    lines = [line.strip() for line in file.lines()]
+    lines = [line.strip() for line in on_disk(path, reading).lines()]
+    if sum("\t" in line for line in lines) > len(lines) / 2:
+        raise Error(
+            f"{path} has several columns. Give a file of translations alone, one on a line."
+        )
     rows = max(at for at, target in enumerate(corpus.targets, 1) if target)
     if len(lines) >= rows and not any(lines[len(corpus) :]):
         return list(compress(lines, corpus.targets))
