@@ -1,0 +1,65 @@
+"""Greedy translation with an exported model, on ONNX Runtime and SentencePiece alone.
+
+python run_export.py DIR "Une phrase." "Une autre."
+"""
+
+import json
+import re
+import sys
+import unicodedata
+from pathlib import Path
+
+import numpy as np
+from onnxruntime import InferenceSession
+from sentencepiece import SentencePieceProcessor
+
+folder = Path(sys.argv[1])
+about = json.loads((folder / "description.json").read_bytes())
+vocabulary, text, search = about["vocabulary"], about["text"], about["search"]
+start, step = (InferenceSession(folder / about[name]["file"]) for name in ("start", "step"))
+source, target = (SentencePieceProcessor(str(folder / vocabulary[s])) for s in ("source", "target"))
+
+
+def run(name, session, tensors):
+    outputs = session.run(None, {given: tensors[given] for given in about[name]["inputs"]})
+    return dict(zip(about[name]["outputs"], outputs, strict=True))
+
+
+def mark(sentence):
+    """Put a mark after each number, and each capitalised word that is not one piece."""
+    marks, copies = list(text["marks"]), {}
+
+    def add(match):
+        word = match[0]
+        spelt_out = source.piece_to_id("▁" + word) == vocabulary["unknown"]
+        if not (marks and (word.isdigit() or (word[0].isupper() and spelt_out))):
+            return word
+        copies[ord(marks[0])] = word
+        return word + marks.pop(0)
+
+    return re.sub(r"[^\W\d_]{2,}|[0-9]+", add, sentence), copies
+
+
+def translate(sentence):
+    plain = unicodedata.normalize("NFC", sentence.translate(str.maketrans(text["replace"])))
+    marked, copies = mark(plain)
+    pieces, written = source.encode(marked), [vocabulary["start"]]
+    tensors = run("start", start, {"source": np.array([[*pieces, vocabulary["end"]]])})
+    for position in range(int(search["length_ratio"] * len(pieces)) + search["extra_pieces"]):
+        scalars = {
+            "previous": written[-1],
+            "position": position,
+            "sentence": 0,
+            "wanted": 0,
+            "k": 1,
+        }
+        result = run("step", step, tensors | {name: np.array([n]) for name, n in scalars.items()})
+        tensors["state"] = result["next_state"]
+        written.append(int(result["best_pieces"][0, 0]))
+        if written[-1] == vocabulary["end"]:
+            break
+    return target.decode(written).translate(copies)
+
+
+for argument in sys.argv[2:]:
+    print(translate(argument))
