@@ -10,6 +10,7 @@ from rennet import Error
 from rennet.corpus import file
 from rennet.corpus.pairs import Reading
 from rennet.corpus.read import read
+from rennet.corpus.split import prepare
 
 TSV = "Oui.\tYes.\nNon.\tNo.\n"
 PAIRS = [("Oui.", "Yes."), ("Non.", "No.")]
@@ -132,3 +133,17 @@ def test_any_iterable_of_pairs_is_read(make):
 def test_what_is_not_a_pair_is_named(wrong):
     with pytest.raises(Error, match="Pair 3 is not two strings"):
         read([*PAIRS, wrong])
+
+
+@pytest.mark.parametrize(
+    ("files", "warning"),
+    [
+        ({"a.tsv": TSV + "un\tdeux\tone two\n"}, "first on line 3"),
+        ({"a.tsv": "1\tOui.\n2\tNon.\n3\tVa !\n"}, "column 1 seems only to number"),
+        ({"a.tsv": TSV, "b.csv": "en,fr\nGo!,Va !\n"}, "is taken as en to fr"),
+    ],
+)
+def test_a_doubtful_reading_is_warned_of(files, warning, save):
+    paths = [save(*item) for item in files.items()]
+    (given,) = prepare(paths, None, Reading(), seed=1).account.warnings
+    assert warning in given

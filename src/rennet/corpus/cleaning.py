@@ -20,19 +20,23 @@ def clean(ledger: Ledger, dev_start: int) -> None:
     dev = fates[dev_start:]
     dev[dev == KEEP] = Fate.DEV
 
-    rows = np.flatnonzero(fates == KEEP)
-    firsts = np.unique(ledger.pairs[rows], return_index=True)[1]
-    fates[rows] = Fate.REPEAT
-    rows = rows[np.sort(firsts)]
-    fates[rows] = KEEP
+    fates[_repeats(ledger)] = Fate.REPEAT
+    rows = ledger.rows(KEEP)
     if len(rows) > 2:
-        misfit = np.abs(length_misfit(sources[rows], targets[rows]))
+        misfit = np.abs(_length_misfit(sources[rows], targets[rows]))
         deviation = 1.4826 * np.median(misfit)  # the standard one, as if there were no wild pairs
         wild = misfit > max(np.log(MIN_WILD_RATIO), WILD_DEVIATIONS * deviation)
         fates[rows[wild]] = Fate.LENGTH_RATIO
 
 
-def length_misfit(sources: Integers, targets: Integers) -> NDArray[np.floating]:
+def _repeats(ledger: Ledger) -> Integers:
+    rows = ledger.rows(KEEP)
+    rows = rows[np.argsort(ledger.pairs[rows], kind="stable")]
+    pairs = ledger.pairs[rows]
+    return np.asarray(rows[1:][pairs[1:] == pairs[:-1]])
+
+
+def _length_misfit(sources: Integers, targets: Integers) -> NDArray[np.floating]:
     """The log of how much longer each target is than is usual for its source in this corpus."""
     source, target = log_lengths(sources, targets)
     return target - source

@@ -12,7 +12,7 @@ MAX_DEV = 1000
 def hold_out(ledger: Ledger, seed: int) -> None:
     """Set aside whole groups of pairs that are linked by shared sentences."""
     fates = ledger.fates
-    rows = np.flatnonzero(fates == KEEP)
+    rows = ledger.rows(KEEP)
     sources, targets = (_first_equal(ledger.keys(side)[rows]) for side in (0, 1))
     if _are_labels(targets):
         targets = sources
@@ -34,7 +34,7 @@ def drop_overlap(ledger: Ledger, *, word_list: bool) -> None:
     the same source gives an answer away.
     """
     fates = ledger.fates
-    rows, dev = np.flatnonzero(fates == KEEP), fates == Fate.DEV
+    rows, dev = ledger.rows(KEEP), fates == Fate.DEV
     by_source = word_list or _are_labels(_first_equal(ledger.keys(1)[rows]))
     for side in (0,) if by_source else (0, 1):
         keys = ledger.keys(side)

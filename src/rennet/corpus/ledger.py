@@ -14,7 +14,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from rennet.corpus.part import Part, Row
+from rennet.corpus.part import Fate, Part, Row
 
 Integers = NDArray[np.integer]
 Mask = NDArray[np.bool_]
@@ -64,6 +64,9 @@ class Ledger:
     def pairs(self) -> Integers:
         """Equal for equal pairs. These and `keys` differ from run to run: never use their order."""
         return np.frombuffer(self._pairs, np.int64)
+
+    def rows(self, fate: Fate) -> Integers:
+        return np.flatnonzero(self.fates == fate).astype(np.int32)
 
     def keys(self, side: int) -> Integers:
         """Equal for texts that differ at most in case and spacing."""

@@ -36,13 +36,15 @@ def differences(first: str, second: str) -> tuple[str, str]:
 
 
 def side_languages(first: str, second: str, reading: Reading) -> tuple[str | None, str | None]:
-    """The languages of two line-aligned files, if their names show both."""
+    """The languages of two line-aligned files, as far as their names show them."""
     endings = (PurePath(re.sub(r"(?i)\.gz$", "", name)).suffix[1:] for name in (first, second))
     for words in (endings, differences(first, second)):
         one, other = (side_language(word, reading) for word in words)
         asked = {one, other} <= set(wanted(reading))
         if one and other and one != other and (asked or is_common(one) or is_common(other)):
             return one, other
+    if one != other and {one, other} & set(filter(None, wanted(reading))):
+        return one, other  # the user's word vouches for one side
     return None, None
 
 

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from rennet.corpus import account
+from rennet.corpus.choices import FEW_PAIRS
 from rennet.corpus.cleaning import MAX_CHARACTERS
 from rennet.corpus.ledger import Ledger
 from rennet.corpus.part import KEEP, Fate
 from rennet.corpus.parts import languages_of
 from rennet.corpus.survey import Survey
 from rennet.corpus.text import printable
+from rennet.presets import resolve
 
 EXAMPLES = 5
 _NOTES = {
@@ -61,7 +63,7 @@ def _account(ledger: Ledger) -> Iterator[str]:
 
 def _dropped(survey: Survey) -> Iterator[str]:
     for fate in Fate:
-        rows = np.flatnonzero(survey.ledger.fates == fate)
+        rows = survey.ledger.rows(fate)
         if fate > Fate.DEV and len(rows):
             sampled = rows[np.isin(rows, list(survey.texts))]
             row = int((sampled if len(sampled) else rows)[0])
@@ -90,13 +92,26 @@ def _examples(survey: Survey) -> Iterator[str]:
 
 
 def _choice(survey: Survey) -> Iterator[str]:
-    yield from ()
+    profile = survey.profile()
+    if profile is None or not np.any(survey.ledger.fates == Fate.DEV):
+        return
+    budget = profile.default_budget()
+    settings = resolve({}, profile.suggestions(budget))
+    text, words = settings.text, profile.job == "words"
+    source = "single characters" if words else f"up to {text.source_pieces:,} pieces"
+    yield f"job         {'words, such as spelling to sound' if words else 'sentences'}"
+    yield f"preset      {settings.preset}, with dropout {settings.model.dropout}"
+    yield f"vocabulary  {source} for the source, up to {text.target_pieces:,} pieces for the target"
+    yield f"batches     {settings.recipe.batch_size:,} {settings.recipe.batch_unit}"
+    yield f"budget      about {budget.steps:,} steps, or {profile.epochs(budget):,.1f} epochs"
 
 
 def _warnings(ledger: Ledger) -> Iterator[str]:
     yield from account.warnings(ledger)
     if not (np.any(ledger.fates == KEEP) and np.any(ledger.fates == Fate.DEV)):
         yield "This is too little to train on: that takes two usable pairs at the very least."
+    elif (usable := int((ledger.fates <= Fate.DEV).sum())) < FEW_PAIRS:
+        yield f"{usable} pairs are too few to trust a model that is trained on them alone."
 
 
 def _shown(pair: tuple[str, str] | None) -> Iterator[str]:

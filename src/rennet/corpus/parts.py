@@ -37,6 +37,12 @@ def parts_of(data: Data, reading: Reading) -> list[Part]:
     for reader in _readers([Path(item) for item in (first, *items)], reading):
         parts.append(reader(reading))
         reading = following(reading, parts[-1].languages)
+    source, target = languages_of(parts)
+    if source and target and not any(parts[0].languages):
+        parts[0].warnings.append(
+            f"{parts[0].name} does not name its languages, and is taken as {source} to {target}, "
+            "like the rest. If it is not, give --from and --to."
+        )
     return parts
 
 

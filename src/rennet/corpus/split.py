@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 
 from rennet.corpus.account import Account, counts
+from rennet.corpus.choices import Profile
 from rennet.corpus.cleaning import clean
 from rennet.corpus.holdout import drop_overlap, hold_out
 from rennet.corpus.ledger import Ledger
@@ -56,7 +57,8 @@ def prepare(
     _require(ledger, Fate.TRAINING, 1 if dev_parts else 2)
     if dev_parts:
         _require(ledger, Fate.DEV, 1)
-        drop_overlap(ledger, word_list=False)
+        job = Profile.of(_select(everything, ledger, Fate.TRAINING)).job
+        drop_overlap(ledger, word_list=job == "words")
         _require(ledger, Fate.TRAINING, 1)
     else:
         hold_out(ledger, seed)

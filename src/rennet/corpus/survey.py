@@ -1,14 +1,15 @@
 """A look at a corpus of any size: all of it is judged, and only a sample of its text is kept."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from rennet.corpus.choices import Profile
 from rennet.corpus.cleaning import MAX_CHARACTERS, clean
 from rennet.corpus.holdout import hold_out
 from rennet.corpus.ledger import Ledger
 from rennet.corpus.pairs import Corpus, Data, Reading
 from rennet.corpus.part import KEEP
-from rennet.corpus.parts import languages_of, parts_of
+from rennet.corpus.parts import parts_of
 from rennet.corpus.read import rows_of
 
 SAMPLE = 20_000
@@ -19,11 +20,17 @@ class Survey:
     ledger: Ledger
     texts: dict[int, tuple[str, str]]  # of evenly spaced rows; of all, in a small corpus
 
-    def training_sample(self) -> Corpus:
+    def profile(self) -> Profile | None:
+        """What training would go by, scaled up from the sample."""
         fates = self.ledger.fates
         pairs = [pair for row, pair in self.texts.items() if fates[row] == KEEP]
-        sources, targets = [source for source, _ in pairs], [target for _, target in pairs]
-        return Corpus(sources, targets, *languages_of(self.ledger.parts))
+        if not pairs:
+            return None
+        profile = Profile.of(Corpus([pair[0] for pair in pairs], [pair[1] for pair in pairs]))
+        count = len(self.ledger.rows(KEEP))
+        return replace(
+            profile, pairs=count, target_pieces=profile.target_pieces * count // len(pairs)
+        )
 
 
 def survey(

@@ -95,3 +95,7 @@ def test_sides_saved_by_a_spreadsheet_lose_its_quotes(save, pairs_in):
         save("en.csv", '"Yes, Tom."\r\n"""No."""\r\n'),
     )
     assert pairs_in(*files) == [("Oui, Tom.", "Yes, Tom."), ("Non.", '"No."')]
+
+
+def test_one_name_is_enough_where_the_user_speaks_of_its_language(save, pairs_in):
+    assert pairs_in(save("English.txt", ENGLISH), save("mine.txt", FRENCH), way="fr en") == PAIRS

@@ -39,6 +39,8 @@ FORMS = {
     "roles.csv": "Source,Target\n" + CSV,
     "roles-swapped.csv": "target,source\n" + rows('"{1}","{0}"'),
     "roles-in-german.csv": "Ausgangstext;Übersetzung\n" + SEMICOLONS,
+    "roles-and-more.csv": "Final translation,Source language\n" + rows('"{1}","{0}"'),
+    "doubled-cr.tsv": rows('"{}"\t"{}"', "\r\r\n"),
     "placeholders.csv": "Column1,Column2\n" + CSV,
     "pandas.csv": ",0,1\n" + rows('{n},"{}","{}"'),
     "title.csv": "My phrases;\n;\nFR;EN\n" + SEMICOLONS,
@@ -162,6 +164,7 @@ def test_columns_can_be_named_by_headings_that_mean_nothing(save, pairs_in):
         ("fr,en\nOui,Yes\nOui, merci,Yes, thanks\n", {}, "line 3: 4 cells"),
         ("fr,en\n" + CSV, {"way": "de en"}, "has no de: its languages are fr, en"),
         ("fr,en\n" + CSV, {"way": "fr en", "reverse": True}, "Leave out --reverse"),
+        ("fr,en,note\nNon,No,\nOui, merci,Yes,\n", {}, "line 3: 4 cells"),
         (CSV, {"columns": "1,5"}, "no column '5'"),
         (CSV, {"columns": "1"}, "two columns"),
         (CSV, {"encoding": "klingon"}, "not an encoding"),
@@ -183,3 +186,20 @@ def test_a_file_name_shows_the_order_of_its_columns(save, pairs_in):
     assert pairs_in(path, way="fr en") == pairs_in(path, way="fr en", reverse=True) == PAIRS
     assert read(path, Reading(reverse=True)).source_language == "fr"
     assert read(save("fr-ca.tsv", TSV)).target_language is None
+
+
+def test_lengths_tell_a_translation_from_a_note(save, pairs_in):
+    pairs = [("mot " * n + "fin", "word " * n + "end") for n in range(30)]
+    notes = [f"a note of {'some ' * (n * 7 % 5)}length, the {n}th" for n in range(30)]
+
+    def table(pattern):
+        lines = (
+            pattern.format(*pairs[n], note=notes[n], topic=("pets", "food")[n % 2])
+            for n in range(30)
+        )
+        return save("a.tsv", "\n".join(lines))
+
+    assert pairs_in(table("{}\t{}\t{note}")) == pairs_in(table("{topic}\t{}\t{}")) == pairs
+    for pattern in ("{note}\t{}\t{}", "{}\t{topic}\t{note}"):
+        with pytest.raises(Error, match="--columns"):
+            pairs_in(table(pattern))

@@ -25,7 +25,7 @@ def read_sides(first: File, second: File, reading: Reading) -> Part:
         first, second = second, first  # as the shell sorts some pairs of names
     offered = names.side_languages(first.name, second.name, reading)
     order = (1, 0) if reading.reverse else (0, 1)
-    if offered[0]:
+    if any(offered):
         order = pick(f"{first.name} with {second.name}", offered, reading)
     source, target = ((first, second)[i] for i in order)
     return Part(

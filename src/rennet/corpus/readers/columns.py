@@ -82,7 +82,7 @@ def _by_heading(headings: list[Heading], columns: list[list[str]], reading: Read
     named = [i for i, h in enumerate(headings) if h.role != "bookkeeping" and _language(h, reading)]
     sides = [i for i, h in enumerate(headings) if h.role in ("source", "target") and i not in named]
     rare = [i for i, h in enumerate(headings) if h.language and i not in named and is_text[i]]
-    if len(named) > 1:  # a "source" may then be where the row came from
+    if len(named + sides) > 2:  # a "source" may then be where the row came from, or its language
         sides = [i for i in sides if is_text[i]]
     if len(named + sides) > 1:
         rare = [i for i in rare if headings[i].role != "bookkeeping"]
@@ -103,26 +103,40 @@ def _by_content(name: str, headings: list[Heading], columns: list[list[str]]) ->
             f"{name} has only one column of text, and a pair needs two. "
             "If its columns are there, name them with --columns, as in 1,2."
         )
-    texts = [i for i in filled if not _is_bookkeeping(columns[i])]
-    if len(filled) == 2 or not texts or texts in ([filled[0]], [filled[1]]):
-        return filled[:2]
+    worded = [i for i in filled if not _is_data(columns[i]) and not _is_constant(columns[i])]
+    texts = [i for i in worded if not _has_few_values(columns[i])]
+    if len(filled) == 2 or worded == filled[:2] or not set(texts) - set(filled[:2]):
+        return worded[:2] if len(worded) > 1 else filled[:2]
     if len(texts) == 1:
         raise _unclear(name, filled, columns)
     rivals = [i for i in texts[2:] if 2 * sum(map(bool, columns[i])) > len(columns[i])]
     fits = [_fit(columns[i], columns[j]) for i, j in combinations(texts[:2] + rivals[:8], 2)]
-    if rivals and fits[0] < max(0.5, max(fits[1:]) + 0.25):
-        raise _unclear(name, texts, columns)
+    # A column of few values that is passed over may be a category, but also the labels to learn.
+    if (rivals or texts[:2] != worded[:2]) and fits[0] < max([0.25, *fits[1:]]) + 0.25:
+        raise _unclear(name, worded, columns)
     return texts[:2]
 
 
 def _is_bookkeeping(column: list[str]) -> bool:
-    """Numbers, dates, keys, credits, or a few values over and over."""
+    return _is_data(column) or _is_constant(column) or _has_few_values(column)
+
+
+def _is_data(column: list[str]) -> bool:
+    """Numbers, dates, keys or credits."""
+    values = [cell[:200] for cell in column if cell]
+    return sum(cell.isascii() and bool(_NOT_TEXT.fullmatch(cell)) for cell in values) >= 0.8 * len(
+        values
+    )
+
+
+def _is_constant(column: list[str]) -> bool:
     values = [cell for cell in column if cell]
-    if sum(
-        bool(cell.isascii() and _NOT_TEXT.fullmatch(cell[:200])) for cell in values
-    ) >= 0.8 * len(values):
-        return True
-    return len(values) > 1 and len(set(values)) <= max(1, min(20, len(values) // 5))
+    return len(values) > 1 and len(set(values)) == 1
+
+
+def _has_few_values(column: list[str]) -> bool:
+    values = [cell for cell in column if cell]
+    return len(set(values)) <= min(20, len(values) // 5)
 
 
 def _fit(one: list[str], other: list[str]) -> float:

@@ -142,6 +142,7 @@ def _is_quoted_by_spreadsheet(file: File) -> bool:
 
 def _records(lines: Iterator[str]) -> Iterator[str]:
     """Lines, joined while a quote is open."""
+    lines = (line.rstrip(" \r") for line in lines)
     for record in lines:
         open_quote = record.count('"') % 2
         while open_quote and len(record) < _MAX_CELL and (more := next(lines, None)) is not None:

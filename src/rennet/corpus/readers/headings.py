@@ -16,7 +16,7 @@ _WORDS: dict[Role, str] = {  # where a heading has words of two roles, the first
     "bookkeeping": """id ids uid uuid guid key no nr num number n° # index idx row line note notes
         comment comments remark remarks context status state date time created modified author
         translator reviewer attribution license licence url file score tag tags category domain
-        topic type lang language locale code length count split description unnamed commentaire
+        topic type locale code length count split description unnamed commentaire
         commentaires remarque remarques contexte kommentar notas comentario""",
     "target": """target targets tgt trg translation translations translated output reference msgstr
         back cible traduction übersetzung ziel zieltext zielsprache traducción destino traduzione
@@ -25,7 +25,7 @@ _WORDS: dict[Role, str] = {  # where a heading has words of two roles, the first
     "source": """source sources src original input msgid front quelle quelltext ausgangstext
         ausgangssprache origen originale оригинал 原文 spelling graphemes question prompt""",
     "text": """text texts sentence sentences segment string phrase phrases word words term terms
-        texte texto testo frase satz mot column col field version""",
+        texte texto testo frase satz mot column col field version lang language langue sprache""",
 }
 _ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
 _WIDESPREAD = {"de", "en", "es", "fr", "pt", "ru", "zh"}
@@ -62,6 +62,8 @@ def understand(cell: str, reading: Reading) -> Heading:
     language = _language("-".join(rest)) or _language(" ".join(rest))
     if role != "bookkeeping" and (is_common(language) or language in asked):
         return Heading(language, role)
+    if role in ("source", "target") and len(words) < 4:
+        return Heading(role=role)  # such as "Final translation"
     return Heading(role=role) if role == "bookkeeping" and is_common(language) else Heading()
 
 

@@ -42,9 +42,12 @@ def read_table(
     )
     part = Part(name, f"{about}, columns {' and '.join(shown)}", choice.languages, iter(()))
     width = len(header) or _usual_width(pairs)
+    for place in (choice.source, choice.target):
+        if len(pairs) > 2 and not reading.columns and _counts_rows(pairs, place):
+            part.warnings.append(f"{name}: column {place + 1} seems only to number the rows.")
     rows = chain(sample, rows)
     if not reading.columns:
-        rows = _within(part, rows, width, strict)
+        rows = _within(part, rows, width, _usual_width(pairs), strict)
     part.rows = _pairs(rows, choice, header, keep_blank)
     part.can_slip = True
     return part
@@ -67,11 +70,20 @@ def _usual_width(rows: Sequence[Sequence[str]]) -> int:
     return max(2, widths[len(widths) // 10])
 
 
-def _within(part: Part, rows: Iterable[Cells], width: int, strict: bool) -> Iterator[Cells]:
-    """Rows, watched for cells beyond the table's edge."""
+def _counts_rows(rows: Sequence[Sequence[str]], place: int) -> bool:
+    cells = ["".join(row[place : place + 1]).strip() for row in rows]
+    return any(cells == [str(first + i) for i in range(len(rows))] for first in (0, 1))
+
+
+def _within(
+    part: Part, rows: Iterable[Cells], width: int, usual: int, strict: bool
+) -> Iterator[Cells]:
+    """Rows, watched for cells beyond the table's edge, or pushed along into its last columns."""
     count = first = 0
     for line, cells in rows:
-        if len(cells) > width and _filled(cells[width:]):
+        if len(cells) > width and (
+            _filled(cells[width:]) or (len(cells) > usual and _filled(cells) > 2 and strict)
+        ):
             if strict:
                 raise Error(
                     f"{part.name}, line {line}: {len(cells)} cells, where the table has {width}. "
