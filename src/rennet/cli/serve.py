@@ -1,0 +1,114 @@
+"""`rennet serve`"""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from rennet.cli import options
+from rennet.errors import Error
+
+if TYPE_CHECKING:
+    from rennet.server.models import Models
+
+
+def _for_clients(*flags: str, **about: Any) -> Any:
+    return typer.Option(*flags, **about, show_default=False, rich_help_panel="For other programs")
+
+
+Folders = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--model",
+        "-m",
+        metavar="MODEL",
+        help="A model folder. Repeat it to serve several.",
+        show_default="French to English",
+    ),
+]
+Host = Annotated[
+    str, typer.Option(metavar="ADDRESS", help="Where to listen; 0.0.0.0 lets other machines in.")
+]
+Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")]
+Glossary = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Terms that translations must use.")
+]
+Memory = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Earlier translations; an exact match wins.")
+]
+Key = Annotated[
+    str | None,
+    _for_clients(
+        envvar="RENNET_API_KEY", metavar="KEY", help="Translate only for those who send it."
+    ),
+]
+Origins = Annotated[
+    list[str] | None,
+    _for_clients(metavar="URL", help="A site whose pages may call the server. May be repeated."),
+]
+Empty = Annotated[
+    bool,
+    _for_clients(
+        "--empty-if-unsupported",
+        help="Answer an unsupported pair of languages with empty text. Weblate needs this.",
+    ),
+]
+From = Annotated[
+    str | None,
+    _for_clients("--from", metavar="LANGUAGE", help="The source language, if a model names none."),
+]
+To = Annotated[
+    str | None,
+    _for_clients("--to", metavar="LANGUAGE", help="The target language, if a model names none."),
+]
+
+
+def command(
+    model: Folders = None,
+    host: Host = "127.0.0.1",
+    port: Port = 5000,
+    glossary: Glossary = None,
+    memory: Memory = None,
+    threads: options.Threads = None,
+    api_key: Key = None,
+    allow_origin: Origins = None,
+    empty_if_unsupported: Empty = False,
+    source: From = None,
+    target: To = None,
+) -> None:
+    """Serve models to a browser, Weblate, OmegaT and LibreTranslate's clients."""
+    from rennet.server.access import Access, parse_origin
+    from rennet.server.app import create_app
+    from rennet.server.listen import is_loopback, listen, server_for, stop_on_signals, url_of
+    from rennet.server.models import open_models
+    from rennet.server.service import Service
+
+    if api_key is not None and not api_key.strip():
+        raise Error("--api-key is empty. Give a key, or leave the option out.")
+    access = Access(host, api_key, tuple(map(parse_origin, allow_origin or ())))
+    with listen(host, port) as listener:
+        models = open_models(
+            model or [None],
+            source=source,
+            target=target,
+            glossary=glossary,
+            memory=memory,
+            threads=threads,
+        )
+        server = server_for(create_app(Service(models, access, empty_if_unsupported)))
+        stop_on_signals(server)
+        _announce(models, url_of(listener), api_key is None and not is_loopback(listener))
+        server.run([listener])
+
+
+def _announce(models: "Models", url: str, open_to_all: bool) -> None:
+    from rennet.server.languages import UNKNOWN
+
+    notes = [f"Model {each.name!r}: {each.source} to {each.target}" for each in models.all]
+    if UNKNOWN in models.targets():
+        notes.append(f"A language that is not named ({UNKNOWN}) fits any. See --from and --to.")
+    if open_to_all:
+        notes.append("Anyone who can reach this machine can use the server. See --api-key.")
+    notes.append(f"Serving at {url} (Ctrl-C stops it)")
+    print(*notes, sep="\n", file=sys.stderr, flush=True)

@@ -1,0 +1,93 @@
+"""Reading a request's fields from JSON, a form or the query string, and describing them."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+from urllib.parse import parse_qsl
+
+import webencodings
+from pydantic import BaseModel, ValidationError
+from starlette.requests import Request
+
+from rennet.server import limits
+from rennet.server.refusal import Refusal
+
+Fields = TypeVar("Fields", bound=BaseModel)
+
+JSON, FORM = "application/json", "application/x-www-form-urlencoded"
+MULTIPART = "multipart/form-data"
+
+
+async def from_body(request: Request, kind: type[Fields]) -> Fields:
+    media = request.headers.get("content-type", FORM).partition(";")[0].strip().lower()
+    if media == MULTIPART:
+        async with request.form(max_files=0, max_fields=limits.TEXTS) as form:
+            return from_pairs(form.multi_items(), kind)
+    if media == FORM:  # not through Starlette, which reads `curl -d q=café` as Latin-1
+        return from_query(await request.body(), kind)
+    if media != JSON:
+        raise Refusal(415, f"Send the fields as {JSON} or as a form, and say so in Content-Type.")
+    try:
+        return kind.model_validate_json(_text(await request.body()))
+    except ValidationError as error:
+        raise _invalid(error) from None
+
+
+def from_query(query: bytes, kind: type[Fields]) -> Fields:
+    text = _text(query)
+    if text.startswith("{"):
+        raise Refusal(400, f"This looks like JSON. Send it with Content-Type: {JSON}")
+    try:
+        pairs = parse_qsl(text, True, errors="strict", max_num_fields=2 * limits.TEXTS)
+    except UnicodeDecodeError:
+        raise _not_utf8() from None
+    except ValueError:
+        raise Refusal(400, "The form has too many fields. Send it in parts.") from None
+    return from_pairs(pairs, kind)
+
+
+def from_pairs(pairs: Iterable[tuple[str, Any]], kind: type[Fields]) -> Fields:
+    """A field that is given several times is a list, so that none of its values is lost."""
+    lists: dict[str, list[Any]] = {}
+    for name, value in pairs:
+        if value != "" or name == "q":  # a form's empty box is an option left out
+            lists.setdefault(name, []).append(value)
+    try:
+        return kind.model_validate({name: v if v[1:] else v[0] for name, v in lists.items()})
+    except ValidationError as error:
+        raise _invalid(error) from None
+
+
+def described_body(kind: type[BaseModel], *media: str) -> dict[str, Any]:
+    """The OpenAPI description of a body that the route reads for itself."""
+    content = {name: {"schema": kind.model_json_schema()} for name in media or (JSON, FORM)}
+    return {"requestBody": {"required": True, "content": content}}
+
+
+def described_query(kind: type[BaseModel]) -> dict[str, Any]:
+    schema = kind.model_json_schema()
+    parameters = [
+        {"name": name, "in": "query", "required": name in schema["required"], "schema": field}
+        for name, field in schema["properties"].items()
+    ]
+    return {"parameters": parameters}
+
+
+def _text(data: bytes) -> str:
+    try:
+        text: str = webencodings.decode(data, "utf-8", errors="strict")[0]
+    except UnicodeDecodeError:
+        raise _not_utf8() from None
+    return text
+
+
+def _not_utf8() -> Refusal:
+    return Refusal(400, "The request is not in UTF-8. Encode its text as UTF-8.")
+
+
+def _invalid(error: ValidationError) -> Refusal:
+    first = error.errors()[0]
+    if not first["loc"]:
+        return Refusal(400, f"The body must be a JSON object. {first['msg']}.")
+    if first["type"] == "missing":
+        return Refusal(400, f"The field {first['loc'][0]} is missing.")
+    return Refusal(400, f"The field {first['loc'][0]} is wrong. {first['msg']}.")

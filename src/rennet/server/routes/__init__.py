@@ -1,0 +1,1 @@
+"""The routes, by subject. Each module makes a router for a `Service`."""

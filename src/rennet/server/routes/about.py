@@ -1,0 +1,60 @@
+"""What the server offers."""
+
+from fastapi import APIRouter, Request
+
+from rennet.documents.formats import SUFFIXES
+from rennet.server import fields
+from rennet.server.languages import name_of
+from rennet.server.schemas import (
+    Detected,
+    DetectRequest,
+    Health,
+    Language,
+    Named,
+    Pair,
+    ServedModel,
+    Settings,
+)
+from rennet.server.service import Service
+
+
+def router(service: Service) -> APIRouter:
+    routes = APIRouter(tags=["Languages and settings"])
+    targets = service.models.targets()
+    named = {code: Named(code=code, name=name_of(code)) for code in targets}
+    served = [
+        ServedModel(name=model.name, source=named[model.source], target=named[model.target])
+        for model in service.models.all
+    ]
+
+    @routes.get("/languages")
+    async def languages() -> list[Language]:
+        """Every language that a model reads or writes, with those that it is translated to."""
+        return [Language(code=code, name=named[code].name, targets=targets[code]) for code in named]
+
+    @routes.post("/detect", openapi_extra=fields.described_body(DetectRequest))
+    async def detect(request: Request) -> list[Detected]:
+        """Guess which of the served languages a text is in, likeliest first."""
+        asked = await fields.from_body(request, DetectRequest)
+        service.access.check_key(asked.api_key)
+        shares = service.models.detect(asked.q)
+        return [Detected(confidence=share, language=code) for code, share in shares.items()]
+
+    @routes.get("/frontend/settings")
+    async def settings() -> Settings:
+        """The limits, the formats of files, the models, and whether a key is needed."""
+        keyed = service.access.key is not None
+        return Settings(
+            apiKeys=keyed,
+            keyRequired=keyed,
+            supportedFilesFormat=sorted(SUFFIXES),
+            language=Pair(source=served[0].source, target=served[0].target),
+            models=served,
+        )
+
+    @routes.get("/health")
+    async def health() -> Health:
+        """Answers as soon as the models are loaded."""
+        return Health()
+
+    return routes

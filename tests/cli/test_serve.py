@@ -1,0 +1,90 @@
+import http.client
+import json
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import httpx
+import pytest
+
+from rennet import Error
+from rennet.cli.serve import command
+
+SECRET = "confidentiel"
+
+
+def refuses_connections(port):
+    for _ in range(3000):
+        with suppress(ConnectionResetError):
+            try:
+                socket.create_connection(("127.0.0.1", port)).close()
+            except ConnectionRefusedError:
+                return True
+        time.sleep(0.01)
+    return False
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGTERM")
+def test_a_server_from_start_to_sigterm(tmp_path):
+    (tmp_path / "terms.tsv").write_text("chat\tmoggy\n")
+    (tmp_path / "memory.tsv").write_text("Bonjour.\tTop of the morning.\n")
+    options = [
+        "--port",
+        "0",
+        "--glossary",
+        "terms.tsv",
+        "--memory",
+        "memory.tsv",
+        "--api-key",
+        "k3y",
+    ]
+    with subprocess.Popen(
+        [sys.executable, "-m", "rennet", "serve", *options],
+        cwd=tmp_path,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    ) as server:
+        try:
+            url = next(line for line in server.stdout if line.startswith("Serving")).split()[2]
+            assert url.startswith("http://127.0.0.1:")
+            with httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
+                port = client.base_url.port
+                body = {"q": ["Le chat dort.", "Bonjour."], "source": "fr", "target": "en"}
+                data = json.dumps({**body, "api_key": "k3y"}).encode()
+                in_flight = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
+                headers = {"content-type": "application/json", "content-length": len(data)}
+                in_flight.request("POST", "/translate", data[:5], headers)
+
+                broken = {"content-type": "multipart/form-data; boundary=x"}
+                replies = [
+                    client.get(f"/translate?q={SECRET}&langpair=fr|en&key=k3y"),
+                    client.get(f"/translate?q={SECRET}&langpair=fr|en"),
+                    client.post("/translate", content=SECRET, headers=broken),
+                    client.get(f"/{SECRET}"),
+                ]
+            assert [reply.status_code for reply in replies] == [200, 403, 400, 404]
+
+            server.send_signal(signal.SIGTERM)
+            assert refuses_connections(port)
+            in_flight.send(data[5:])
+            term, remembered = json.load(in_flight.getresponse())["translatedText"]
+            assert "moggy" in term
+            assert remembered == "Top of the morning."
+            assert server.wait(60) == 0
+            assert server.stdout.read() == ""  # nothing at all is logged of a request
+        finally:
+            server.kill()
+
+
+def test_a_port_in_use_is_named():
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(Error, match="--port"):
+        command(port=taken.getsockname()[1])
+
+
+def test_an_empty_key_does_not_open_the_server():
+    with pytest.raises(Error, match="--api-key is empty"):
+        command(api_key="")
