@@ -83,7 +83,7 @@ def test_resume_keeps_finished_variants_and_adds_new_ones(out):
 @pytest.mark.skipif(not Path("/dev/fd").exists(), reason="needs pipes that have a path")
 def test_data_from_a_pipe_reaches_every_variant(out):
     reader, writer = os.pipe()
-    with open(reader), open(writer, "wb") as pipe:
+    with os.fdopen(reader), os.fdopen(writer, "wb") as pipe:
         pipe.write(b"".join(Path("pairs.tsv").read_bytes().splitlines(keepends=True)[:60]))
         pipe.close()
         run(
