@@ -19,8 +19,6 @@ if TYPE_CHECKING:
     from rennet.translate.pipeline import Options
     from rennet.translate.translator import Translator
 
-_BILINGUAL = ("po", "pot", "xlf", "xliff", "sdlxliff", "mqxliff")  # these keep their source text
-
 
 class Format(StrEnum):
     text = "text"
@@ -92,7 +90,7 @@ def command(
         raise Error("--raw is the model's own output, so it takes no --glossary or --memory.")
     if attention and form != Format.jsonl:
         raise Error("--attention adds to jsonl rows. Leave out --format, or make it jsonl.")
-    _check_places(text, source, output)
+    _check_text(text, source)
     saved = open_model(model)
     if attention and saved.manifest.settings.model.attention == "none":
         raise Error("this model has no attention to show. Leave out --attention.")
@@ -115,16 +113,13 @@ def command(
         print(f"Wrote {output}", file=sys.stderr)
 
 
-def _check_places(text: list[str] | None, source: Path | None, output: Path | None) -> None:
+def _check_text(text: list[str] | None, source: Path | None) -> None:
     if text and source:
         raise Error("give TEXT or -i FILE, not both.")
     if text and any("\ud800" <= character <= "\udfff" for line in text for character in line):
         raise Error("TEXT is not UTF-8. Put it in a file, and give -i FILE and --encoding.")
     if text and len(text) == 1 and Path(text[0]).suffix and os.path.isfile(text[0]):  # noqa: PTH113
         print("That is also the name of a file. To translate the file, use -i.", file=sys.stderr)
-    in_place = source and output and output.is_file() and source.samefile(output)
-    if in_place and output and output.suffix[1:].lower() not in _BILINGUAL:
-        raise Error(f"-o {output} would overwrite the text to translate. Name another file.")
 
 
 def _is_document(path: Path) -> bool:

@@ -1,5 +1,6 @@
 """Putting each protected span into an output exactly once."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -61,6 +62,9 @@ def _spaces(span: Span, before: str, after: str) -> tuple[bool, bool]:
         return not tags.closes(span), tags.closes(span)
     if span.wordlike:
         return True, True
+    if not all(map(spaced, before + after)):
+        category = unicodedata.category(span.source[0])  # a bracket has no space on its inside
+        return category != "Pe", category != "Ps"
     return not before.strip(), not after.strip() or after in ".,;:!?"
 
 
@@ -74,6 +78,8 @@ def _spaced(inserts: Sequence[_Insert], output: str, start: int, end: int) -> st
     for each in inserts:
         text += (space if may and each.space_before else "") + HOLE
         may = each.space_after
-    if (may and (gap or right.isalnum())) or (gap and gap not in text):
+    first = inserts[0]
+    joins = first.span.kind == "mark" and first.span.text in "/&+=*" and not first.space_before
+    if (may and (gap or right.isalnum())) or (gap and gap not in text and not joins):
         text += space
     return text

@@ -170,7 +170,7 @@ def _with_slots(text: str, spans: tuple[Span, ...], signs: str) -> str:
         elif after[:1] in (".", ","):
             first = first.rstrip()
         elif not glued:
-            first += _space(first[-1:]) and _space(after[:1])
+            first += " " * (first[-1:].isalnum() and after[:1].isalnum() and spaced(first[-1]))
         first += after
     return first
 

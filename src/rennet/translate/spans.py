@@ -36,6 +36,7 @@ class Span:
 # start inside a run of its own characters. That keeps the search linear.
 _W = rf"[\w--[{UNSPACED}]]"
 _ATTRIBUTES = r"""(?:\s(?:[^<>"']++|"[^<"]*+"|'[^<']*+'|["'])*+)?"""
+_PICTURE = r"\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}"
 _BLOCKS = "br|hr|p|div|li|[ou]l|t[dhr]|table|h[1-6]|d[dlt]|blockquote|title|option"
 _URL_PART = r"""[^\s<>"«»“”()\[\]\u3000-\u303f\uff00-\uffef.,;:!?'’…*]"""
 _URL_REST = rf"(?:[.,;:!?'*]{{0,8}}+(?:{_URL_PART}++|\([^\s()<>]*+\)|\[[^\s\[\]<>]*+\]))"
@@ -51,7 +52,7 @@ _PATTERNS = {
         r"\{\\[^{}]*+\}",  # subtitle styles
         r"\x1b\[[\d;]*+m",  # terminal colours
         r"[#*\d]\ufe0f?\u20e3",
-        r"(?=[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}])\X",
+        rf"[{_PICTURE}][{_PICTURE}\p{{M}}\u200d\p{{Block=Tags}}]*+",
         r"(?<=\p{Ll})\([esx]{1,2}\)",  # file(s)
         r"(?<!\S)[:;]-?[()DP](?!\S)",
         r"^\s*+\K(?:[-–—*•>]|#{1,6}|\d{1,2}[.)])(?=\s)",  # an item of a list
@@ -137,13 +138,21 @@ def _unseen(characters: str) -> "regex.Pattern[str]":
     # A model makes more of an unseen comma or quotation mark than of a sentence cut up by them.
     read = rf"\s{TERMINAL}\p{{Quotation_Mark}},;:\-{seen}" if characters else r"\s\p{P}\p{S}"
     symbol = rf"[[[\p{{S}}\p{{P}}\p{{C}}\p{{No}}]--[{read}]]{_RESERVED}]"
-    return regex.compile(rf"(?P<foreign>{phrase})|(?P<mark>(?:{symbol}\p{{M}}*+)++)", regex.V1)
+    digits = r"\d++(?:[.,:]\d++)*+"
+    amount = (
+        rf"(?<!\d[.,:]?)(?:{digits}{symbol}|{symbol}{digits})(?:{symbol}|{digits})*+"  # 1/2, 5€
+    )
+    patterns = rf"(?P<foreign>{phrase})|(?P<word>{amount})|(?P<mark>(?:{symbol}\p{{M}}*+)++)"
+    return regex.compile(patterns, regex.V1)
 
 
 def _joined(line: str, found: list[tuple[int, int, Kind]]) -> list[tuple[int, int, Kind]]:
     """Neighbours such as `%d/%d` or a row of emoji travel as one."""
     joined: list[tuple[int, int, Kind]] = []
     for start, end, kind in found:
+        across = kind == "word" and [each[2] for each in joined[-2:]] == ["word", "mark"]
+        if across and _GLUE.fullmatch(line, joined[-2][1], start):
+            joined.pop()
         alike = joined and kind == joined[-1][2] and kind in ("word", "mark")
         if alike and _GLUE.fullmatch(line, joined[-1][1], start):
             start = joined.pop()[0]

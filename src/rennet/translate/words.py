@@ -45,7 +45,7 @@ def between(
     rows = [word.first for word in target]
     summed = np.add.reduceat(weights, [word.first for word in source], axis=-1)
     sizes = np.diff([*rows, weights.shape[-2]])
-    return (np.add.reduceat(summed, rows, axis=-2) / sizes[:, None]).astype(np.float32)
+    return np.asarray(np.add.reduceat(summed, rows, axis=-2) / sizes[:, None], np.float32)
 
 
 def grid(sentence: Sentence, *, pieces: bool = False, head: int | None = None) -> Grid:
