@@ -81,6 +81,8 @@ def _refusal(name: str, error: etree.XMLSyntaxError) -> Error:
     place = f"{name}, line {error.lineno or 1}"
     if "Excessive depth" in cause:
         return Error(f"{place}: elements nest more than {MAX_DEPTH} deep, which is the limit.")
+    if "too long" in cause:
+        return Error(f"{place}: one piece of text is longer than the limit of 10 MB. Split it.")
     if cause.startswith("Entity '"):
         return Error(
             f"{place}: {cause}. Entities are never loaded from outside the file; "

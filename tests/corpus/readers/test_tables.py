@@ -51,6 +51,7 @@ FORMS = {
     "empty-rows.csv": "\n\n" + rows('"{}","{}"\n,\n'),
     "empty-columns.tsv": rows("\t{}\t\t{}\t"),
     "attribution.txt": rows("{}\t{}\tCC-BY 2.0 Attribution: example.org #{n}"),
+    "authors.txt": rows("{}\t{}\tadded by user {n}"),
     "numbered.csv": rows('{n},"{}","{}"'),
     "numbered-twice.tsv": rows("{n}\t{}\t1{n}\t{}"),
     "keys.tsv": rows("menu.item_{n}\t{}\t{}"),
@@ -78,7 +79,10 @@ def test_a_table_as_people_save_it_gives_the_same_pairs(name, save, pairs_in):
     "header",
     ["en,fr", "EN,FR", "English,French", "en-GB,fr_CA", "anglais,français", "eng,fra",
      "English (US),French (Canada)", "text_en,text_fr", "Source (en),Target (fr)", " en , fr ",
-     "English sentence,French translation", "English (en),French (fr)", "English,Translation"],
+     "English sentence,French translation", "English (en),French (fr)", "English,Translation",
+     "In English,En français", "EN 🇬🇧,FR 🇫🇷", "#en,fr", "English - EN,French - FR",
+     "English from the book,My French version", "Source,Target\nen,fr",
+     "Source: my notebook,Version 2\nen,fr"],
 )  # fmt: skip
 def test_a_header_that_names_languages_picks_the_columns(header, save, pairs_in):
     path = save("phrases.csv", header + "\n" + rows('"{1}","{0}"'))
@@ -99,7 +103,16 @@ def test_the_header_gives_the_languages(header, languages, save):
 
 
 @pytest.mark.parametrize(
-    "first", ["anglais\tEnglish", "de\tof", "en\tin", "et\tand", "mot\tword", "source\tspring"]
+    "first",
+    [
+        "anglais\tEnglish",
+        "de\tof",
+        "en\tin",
+        "et\tand",
+        "mot\tword",
+        "source\tspring",
+        "frites\tFrench fries",
+    ],
 )
 def test_a_word_list_does_not_lose_its_first_word(first, save, pairs_in):
     assert len(pairs_in(save("words.tsv", f"{first}\nchat\tcat\nchien\tdog\n"))) == 3

@@ -11,15 +11,17 @@ from rennet.corpus import names
 from rennet.corpus.languages import base, is_common, labels, matches, pick, wanted
 from rennet.corpus.pairs import Reading
 from rennet.corpus.part import Languages
-from rennet.corpus.readers.headings import MAX_COLUMNS, Heading, understand
+from rennet.corpus.readers.header import MAX_COLUMNS
+from rennet.corpus.readers.headings import Heading, understand
 from rennet.errors import Error
 
 Cells = tuple[int, Sequence[str]]  # a line's number, and its row
 
+_SENTENCE_ENDS = tuple(".!?…。！？।؟")
 _NOT_TEXT = re.compile(
     r"[\W\d_]+|[\d:.T Z+-]+|[\da-fA-F-]{16,}"  # a number, a date, a hash
     r"|[A-Za-z][A-Za-z\d-]*(?:[._/][A-Za-z\d-]+)+|[A-Za-z#-]+\d+"  # a key
-    r"|https?://\S+|CC[- ]?(?:BY|0).*|.*Attribution:.*",
+    r"|https?://\S+|CC[- ]?(?:BY|0).*|.*(?i:attribution|tatoeba).*",
     re.ASCII,
 )
 
@@ -109,12 +111,23 @@ def _by_content(name: str, headings: list[Heading], columns: list[list[str]]) ->
         return worded[:2] if len(worded) > 1 else filled[:2]
     if len(texts) == 1:
         raise _unclear(name, filled, columns)
-    rivals = [i for i in texts[2:] if 2 * sum(map(bool, columns[i])) > len(columns[i])]
+    rivals = [i for i in texts[2:] if _could_translate(columns[i], [columns[j] for j in texts[:2]])]
     fits = [_fit(columns[i], columns[j]) for i, j in combinations(texts[:2] + rivals[:8], 2)]
     # A column of few values that is passed over may be a category, but also the labels to learn.
     if (rivals or texts[:2] != worded[:2]) and fits[0] < max([0.25, *fits[1:]]) + 0.25:
         raise _unclear(name, worded, columns)
     return texts[:2]
+
+
+def _could_translate(column: list[str], sides: list[list[str]]) -> bool:
+    """Not if it is mostly empty, nor if it has no sentences where both sides have."""
+
+    def has_sentences(cells: list[str]) -> bool:
+        return 2 * sum(cell.endswith(_SENTENCE_ENDS) for cell in cells) > len(cells)
+
+    if 2 * sum(map(bool, column)) <= len(column):
+        return False
+    return has_sentences(column) or not all(map(has_sentences, sides))
 
 
 def _is_bookkeeping(column: list[str]) -> bool:

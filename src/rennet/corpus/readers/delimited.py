@@ -9,7 +9,7 @@ from rennet.corpus.file import File
 from rennet.corpus.pairs import Reading
 from rennet.corpus.part import Part
 from rennet.corpus.readers.columns import Cells
-from rennet.corpus.readers.headings import find_header
+from rennet.corpus.readers.header import find_header
 from rennet.corpus.readers.table import read_table
 from rennet.errors import Error
 

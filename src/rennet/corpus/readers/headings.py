@@ -1,7 +1,6 @@
-"""Whether a table has a header, and what its headings say."""
+"""What the heading of a column says: a language, a role, or both."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,8 +8,6 @@ from rennet.corpus.languages import base, from_name, from_tag, is_common, wanted
 from rennet.corpus.pairs import Reading
 
 Role = Literal["source", "target", "text", "bookkeeping"]
-MAX_TITLE = 12  # filled rows above a header
-MAX_COLUMNS = 1000  # further ones are not looked at
 
 _WORDS: dict[Role, str] = {  # where a heading has words of two roles, the first role here wins
     "bookkeeping": """id ids uid uuid guid key no nr num number n° # index idx row line note notes
@@ -28,22 +25,24 @@ _WORDS: dict[Role, str] = {  # where a heading has words of two roles, the first
         texte texto testo frase satz mot column col field version lang language langue sprache""",
 }
 _ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
-_WIDESPREAD = {"de", "en", "es", "fr", "pt", "ru", "zh"}
+WIDESPREAD = {"de", "en", "es", "fr", "pt", "ru", "zh"}
 
 
 @dataclass(frozen=True)
 class Heading:
     language: str | None = None
     role: Role | None = None
+    wordy: bool = False  # the language is only mentioned, as in "My French version"
 
     @property
     def known(self) -> bool:
-        return self.role is not None or is_common(self.language)
+        return self.role is not None or (is_common(self.language) and not self.wordy)
 
 
 def understand(cell: str, reading: Reading) -> Heading:
     """Read a heading such as `fr-CA`, `French`, `Source (FR)`, `text_en` or `Notes`."""
     cell = " ".join(cell.split()).strip(":*\ufeff ")
+    cell = cell.lstrip("# ") or cell
     if not cell or len(cell) > 40 or (cell[-1] in ".!?。" and cell.lower() not in ("no.", "nr.")):
         return Heading()
     asked = [tag for tag in wanted(reading) if tag]
@@ -57,100 +56,23 @@ def understand(cell: str, reading: Reading) -> Heading:
     roles = {_ROLES.get(word.lower()) for word in words}
     role = next((role for role in _WORDS if role in roles), None)
     rest = [word for word in words if word.lower() not in _ROLES]
-    if role is None or not rest:
+    if not rest:
         return Heading(role=role)
-    language = _language("-".join(rest)) or _language(" ".join(rest))
+    language = role and (_language("-".join(rest)) or _language(" ".join(rest)))
     if role != "bookkeeping" and (is_common(language) or language in asked):
         return Heading(language, role)
+    if role != "bookkeeping" and (mentioned := _mentioned(rest, asked)):
+        return Heading(mentioned, wordy=True)
     if role in ("source", "target") and len(words) < 4:
         return Heading(role=role)  # such as "Final translation"
     return Heading(role=role) if role == "bookkeeping" and is_common(language) else Heading()
 
 
-def find_header(rows: Sequence[tuple[int, Sequence[str]]], reading: Reading) -> int | None:
-    """The place of the header among a table's first rows. All that is above it is a title."""
-    filled = [i for i, (_, cells) in enumerate(rows) if _width(cells)][: MAX_TITLE + 1]
-    start = [[cell.strip() for cell in rows[i][1][:MAX_COLUMNS]] for i in filled]
-    widest = 0
-    for order, cells in enumerate(start):
-        headings = {i: understand(cell, reading) for i, cell in enumerate(cells) if cell}
-        if len(headings) > 1 and not _names_each_rows_language(headings, cells, start):
-            set_apart = widest < len(headings) or not _width(rows[filled[order] - 1][1])
-            if _is_plain_header(headings, cells, reading, set_apart=set_apart) or (
-                widest < 2 and _is_likely_header(headings, cells, start[order + 1 :], reading)
-            ):
-                return filled[order]
-        widest = max(widest, len(headings))
-    return None
-
-
-def names_two_sides(header: Sequence[str], reading: Reading) -> bool:
-    headings = [understand(cell, reading) for cell in header]
-    sides = {h.language or h.role for h in headings if h.known and h.role != "bookkeeping"}
-    return len(sides) > 1
-
-
-def _names_each_rows_language(
-    headings: dict[int, Heading], cells: list[str], rows: list[list[str]]
-) -> bool:
-    """As in "French, English, Bonjour, Hello", row after row."""
-    named = [i for i, heading in headings.items() if heading.language]
-    alike = [
-        row for row in rows if row != cells and all(row[i : i + 1] == [cells[i]] for i in named)
-    ]
-    return bool(named and alike)
-
-
-def _sure_languages(headings: dict[int, Heading], reading: Reading) -> set[str | None]:
-    tags = {heading.language for heading in headings.values() if heading.language}
-    return {tag for tag in tags if is_common(tag) or tag in wanted(reading)}
-
-
-def _is_plain_header(
-    headings: dict[int, Heading], cells: list[str], reading: Reading, *, set_apart: bool
-) -> bool:
-    """Evidence that is enough even below rows that might be pairs."""
-    asked = {name.strip().casefold() for name in (reading.columns or "0").split(",")}
-    if not any(map(str.isdigit, asked)) and asked <= set(map(str.casefold, cells)):
-        return True
-    sure = _sure_languages(headings, reading)
-    if len(sure) > 1 and (set_apart or sure & {"en", *wanted(reading)}):
-        return True
-    return {"source", "target"} <= {heading.role for heading in headings.values()}
-
-
-def _is_likely_header(
-    headings: dict[int, Heading], cells: list[str], below: list[list[str]], reading: Reading
-) -> bool:
-    """Evidence that is enough for the first row of several cells."""
-    known = [heading for heading in headings.values() if heading.known]
-    if list(filter(None, cells)) == ["0", "1"]:
-        return True  # from pandas
-    if len(headings) == 2 and len(set(headings.values())) == 1 and not cells[0][-1:].isdigit():
-        return False  # a word and its translation, such as "anglais, English" or "mot, word"
-    if len(known) > 1:
-        return True
-    if all(len(cell.split()) < 3 and not cell.endswith((".", "!", "?")) for cell in cells):
-        languages = {heading.language for heading in headings.values()} - {None}
-        by_name = {heading.language for i, heading in headings.items() if len(cells[i]) > 4}
-        sure = _sure_languages(headings, reading)
-        if by_name & _WIDESPREAD or (len(languages) > 1 and sure & (_WIDESPREAD | by_name)):
-            return True  # such as "Spanish, Wixarika" or "es, bzd"
-    return _heads_numbers(cells, below)
-
-
-def _heads_numbers(cells: list[str], below: list[list[str]]) -> bool:
-    """Whether a word stands above a column of nothing but numbers."""
-    return (
-        len(below) > 1
-        and len(cells) > 2
-        and any(
-            cell
-            and not cell[0].isdigit()
-            and all(i < len(row) and row[i].isdigit() for row in below)
-            for i, cell in enumerate(cells)
-        )
-    )
+def _mentioned(words: list[str], asked: list[str]) -> str | None:
+    """The one well-known language among some words, by its name or its code in capitals."""
+    tags = {_language(word) for word in words if len(word) > 3 or word.isupper()}
+    tags &= WIDESPREAD | set(map(base, asked))
+    return tags.pop() if len(tags) == 1 else None
 
 
 def _language(text: str) -> str | None:
@@ -164,7 +86,3 @@ def _language(text: str) -> str | None:
     if coded and name and (code := from_tag(coded[2])) and base(code) == base(name):
         return code
     return from_name(text) or name or tag
-
-
-def _width(cells: Sequence[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from rennet.corpus.pairs import Reading
 from rennet.corpus.part import KEEP, Part, Row
 from rennet.corpus.readers.columns import Cells, Choice, choose_columns
-from rennet.corpus.readers.headings import find_header
+from rennet.corpus.readers.header import find_header
 from rennet.errors import Error
 
 SAMPLE = 1000  # filled rows that decide on the columns

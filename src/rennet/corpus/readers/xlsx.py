@@ -16,7 +16,7 @@ from rennet.corpus.file import File
 from rennet.corpus.pairs import Reading
 from rennet.corpus.part import Part
 from rennet.corpus.readers.columns import Cells
-from rennet.corpus.readers.headings import find_header, names_two_sides
+from rennet.corpus.readers.header import find_header, names_two_sides
 from rennet.corpus.readers.table import SAMPLE, read_table
 from rennet.errors import Error
 
