@@ -99,6 +99,14 @@ class Architecture(Section):
         """Vectors in one layer's state: h, and c for an LSTM."""
         return 2 if self.cell == "lstm" else 1
 
+    @property
+    def bridges_backward_half(self) -> bool:
+        """A learned first state reads the backward direction alone, as in Bahdanau et al. 2015.
+
+        Without attention it reads both, or the forward direction would reach nothing.
+        """
+        return self.is_bidirectional(self.encoder_layers - 1) and self.attention != "none"
+
     def is_bidirectional(self, layer: int) -> bool:
         return self.bidirectional == "all" or (self.bidirectional == "bottom" and layer == 0)
 

@@ -11,7 +11,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udf
 
 
 def is_encoding(label: str) -> bool:
-    return _lookup(label) is not None
+    return lookup(label) is not None
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
@@ -23,7 +23,7 @@ def decode_chunks(
     chunks: Iterable[bytes], name: str, encoding: str | None = None, *, allow_zero: bool = False
 ) -> Iterator[str]:
     """The text of a file that comes in pieces."""
-    known = _lookup(encoding or "utf-8")
+    known = lookup(encoding or "utf-8")
     if known is None:
         raise Error(
             f"{encoding!r} is not an encoding that I know. Give --encoding a name such as "
@@ -55,7 +55,7 @@ def decode_chunks(
 
 def glimpse(head: bytes, encoding: str | None) -> str:
     """Enough of a file's start to tell its format, before that has declared an encoding."""
-    return str(webencodings.decode(head, _lookup(encoding or "") or "utf-8")[0])
+    return str(webencodings.decode(head, lookup(encoding or "") or "utf-8")[0])
 
 
 def printable(text: str) -> str:
@@ -63,5 +63,5 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda control: ascii(control[0])[1:-1], text)
 
 
-def _lookup(label: str) -> object:
+def lookup(label: str) -> object:
     return webencodings.lookup(label) or webencodings.lookup(label.replace("-", ""))  # latin-1

@@ -4,7 +4,7 @@ import codecs
 
 import webencodings
 
-from rennet.corpus.text import _lookup as lookup
+from rennet.corpus.text import lookup
 
 _MARKS = {
     codecs.BOM_UTF8: "utf-8",

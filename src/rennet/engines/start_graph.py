@@ -90,8 +90,7 @@ def _first_state(g: Graph, config: Architecture, lasts: list[Value]) -> Value:
     if config.first_state == "copy":
         parts = lasts
     elif config.first_state == "learned":
-        halved = config.is_bidirectional(config.encoder_layers - 1)
-        summary = g.split(top_h, 2)[1] if halved else top_h
+        summary = g.split(top_h, 2)[1] if config.bridges_backward_half else top_h
         parts = [g.op("Tanh", g.linear(summary, "encoder.bridge"))]
     else:
         parts = [zero] * (config.decoder_layers * config.cell_parts)

@@ -40,8 +40,7 @@ class Encoder(nn.Module):
         self.layers = nn.ModuleList(EncoderLayer(config, i) for i in range(config.encoder_layers))
         self.state_parts = config.decoder_layers * config.cell_parts
         if config.first_state == "learned":
-            halved = config.is_bidirectional(config.encoder_layers - 1)
-            size = config.hidden_size
+            size, halved = config.hidden_size, config.bridges_backward_half
             self.bridge = nn.Linear(size // 2 if halved else size, self.state_parts * size)
 
     def forward(self, source: Tensor, lengths: Tensor) -> tuple[Tensor, State]:
@@ -53,7 +52,8 @@ class Encoder(nn.Module):
         return x, self._first_state(lasts)
 
     def _first_state(self, lasts: list[list[State]]) -> State:
-        summary = lasts[-1][-1][0]  # the top layer's last h; its backward one where there are two
+        tops = [last[0] for last in lasts[-1]]  # the top layer's last h, for each direction
+        summary = tops[-1] if self.config.bridges_backward_half else torch.cat(tops, -1)
         match self.config.first_state:
             case "copy":
                 return [torch.cat(part, -1) for layer in lasts for part in zip(*layer, strict=True)]

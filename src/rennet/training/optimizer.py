@@ -1,5 +1,7 @@
 """SGD, AdamW and Muon, with state that is nothing but named tensors, and the schedule."""
 
+from functools import reduce
+
 import torch
 from torch import Tensor, nn
 from torch.optim.adamw import adamw
@@ -9,6 +11,7 @@ from rennet.config import Recipe
 _MOMENTUM = 0.95
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)  # Jordan et al. 2024
 _NEWTON_SCHULZ_STEPS = 5
+_BLOCK = 128
 _LINEAR_DECAY_SHARE = 0.7
 
 
@@ -23,14 +26,25 @@ def schedule(recipe: Recipe, step: int, progress: float) -> float:
 
 
 def orthogonalise(matrix: Tensor) -> Tensor:
-    """Push the singular values towards 1, by Newton-Schulz iteration."""
+    """Push the singular values towards 1, by Newton-Schulz iteration.
+
+    The cost is kept down in two ways: the short side is cut into blocks that are treated apart, and
+    the iteration runs on their small Gram matrices, so the long side enters only two products.
+    """
     a, b, c = _NEWTON_SCHULZ
-    tall = matrix.size(0) > matrix.size(1)
+    tall = matrix.size(0) >= matrix.size(1)
     x = matrix.T if tall else matrix
-    x = x / (x.norm() + 1e-7)
+    blocks = max(n for n in range(1, max(len(x) // _BLOCK, 1) + 1) if len(x) % n == 0)
+    x = x.reshape(blocks, -1, x.size(1))
+    gram = x @ x.mT
+    square_norm = gram.diagonal(dim1=1, dim2=2).sum(1)[:, None, None] + 1e-14
+    gram /= square_norm
+    factors: list[Tensor] = []
     for _ in range(_NEWTON_SCHULZ_STEPS):
-        gram = x @ x.T
-        x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
+        gram = factors[-1] @ gram @ factors[-1] if factors else gram
+        factors.append(torch.baddbmm(gram, gram, gram, beta=b, alpha=c))
+        factors[-1].diagonal(dim1=1, dim2=2).add_(a)
+    x = (reduce(torch.bmm, factors) / square_norm.sqrt() @ x).flatten(0, 1)
     return x.T if tall else x
 
 
@@ -61,8 +75,7 @@ class Optimizer:
         """Use up the gradients, at this share of the learning rate."""
         gradients = {n: p.grad for n, p in self._parameters.items() if p.grad is not None}
         for name in self._for_muon:
-            if name in gradients:
-                self._muon(name, gradients.pop(name), share * self._recipe.muon_rate)
+            self._muon(name, gradients.pop(name), share * self._recipe.muon_rate)
         rate = share * self._recipe.learning_rate
         if self._recipe.optimizer == "sgd":
             for name, gradient in gradients.items():

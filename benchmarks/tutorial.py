@@ -1,0 +1,60 @@
+"""The tutorial's model on its classic subset, under its own two recipes and under ours.
+
+    python benchmarks/tutorial.py DATA WORK sgd adam muon
+
+About 1,000 pairs that share no sentence with the rest are the test set. Training holds a dev set out
+of the rest. The recipes of one pair a step run on one thread, since a second does not help them.
+"""
+
+import argparse
+from pathlib import Path
+
+from command import rennet
+from machine import REFERENCE_GFLOPS, gflops
+
+from rennet.corpus.pairs import Reading
+from rennet.corpus.preparation import in_classic_subset, tutorial
+from rennet.corpus.read import read
+from rennet.corpus.split import prepare
+
+VARIANTS = Path(__file__).parent / "variants" / "tutorial"
+
+
+def write_split(data: Path, work: Path) -> None:
+    corpus = read(data / "tatoeba/data.zip", Reading(source_language="fr", target_language="en"))
+    pairs = zip(map(tutorial, corpus.sources), map(tutorial, corpus.targets), strict=True)
+    train, test = [pair for pair in pairs if in_classic_subset(*pair)], []
+    while len(test) < 900:
+        split = prepare(train, None, Reading(), seed=1)
+        train = list(zip(split.train.sources, split.train.targets, strict=True))
+        test += zip(split.dev.sources, split.dev.targets, strict=True)
+    work.mkdir(parents=True, exist_ok=True)
+    for name, rows in (("train", train), ("test", test)):
+        (work / f"{name}.tsv").write_text("".join(f"{s}\t{t}\n" for s, t in rows))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("recipes", nargs="+", choices=["sgd", "adam", "muon"])
+    arguments = parser.parse_args()
+    work = arguments.work
+    if not (work / "test.tsv").exists():
+        write_split(arguments.data, work)
+    for recipe in arguments.recipes:
+        options = ("--threads", 1)
+        if recipe == "muon":
+            options = ("--threads", 2, "--minutes", round(2 * REFERENCE_GFLOPS / gflops(), 2))
+        config = VARIANTS / f"{recipe}.toml"
+        run = rennet("train", work / "train.tsv", "-o", work / recipe, "--config", config, *options)
+        print(
+            recipe,
+            *options,
+            f"took {run.seconds:.0f} s, {run.processor_seconds:.0f} s of processor",
+        )
+        print(rennet("evaluate", work / "test.tsv", "-m", work / recipe).output, flush=True)
+
+
+if __name__ == "__main__":
+    main()
