@@ -1,6 +1,7 @@
 import socket
 from pathlib import Path
 from types import SimpleNamespace
+from urllib.error import HTTPError
 
 import pytest
 from libretranslatepy import LibreTranslateAPI
@@ -88,6 +89,11 @@ def test_a_body_of_unstated_length_is_bounded_too(client):
     reply = client.post("/translate", content=iter([b"q=", b"a" * limits.BODY_BYTES]))
     assert reply.status_code == 413
     assert "1,000,000 bytes" in reply.json()["error"]
+
+
+def test_a_client_that_is_still_sending_gets_to_read_the_refusal(client):
+    with pytest.raises(HTTPError, match="413"):
+        LibreTranslateAPI(str(client.base_url)).translate("a" * 8 * limits.BODY_BYTES, "fr", "en")
 
 
 def test_a_full_queue_says_when_to_come_back(ask, monkeypatch):

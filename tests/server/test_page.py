@@ -105,7 +105,8 @@ def test_a_dropped_file_can_be_downloaded(visit, alone):
     page.evaluate(
         """([text, name]) => {
             const dataTransfer = new DataTransfer();
-            for (const end of [".txt", ".pdf"]) dataTransfer.items.add(new File([text], name + end));
+            for (const end of [".txt", ".pdf"])
+                dataTransfer.items.add(new File([text], name + end));
             dispatchEvent(new DragEvent("drop", {dataTransfer}));
         }""",
         [CAT, MARKUP],

@@ -1,6 +1,7 @@
 """What every request passes through: the checks of site and size, and the headers of the reply."""
 
 import asyncio
+from contextlib import suppress
 
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
@@ -21,6 +22,7 @@ _PREFLIGHT = {
     "Access-Control-Allow-Headers": "Content-Type",
     "Access-Control-Max-Age": "600",
 }
+_LINGER_SECONDS = 2
 
 
 class Guard:
@@ -40,9 +42,17 @@ class Guard:
             if scope["method"] == "OPTIONS":
                 app = Response(status_code=204, headers=_PREFLIGHT)
 
+        too_large = False
+
         async def send_with_headers(message: Message) -> None:
+            nonlocal too_large
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], *added]
+                too_large = message["status"] == 413
+            elif too_large:
+                await send({**message, "more_body": True})
+                await _discard(receive)
+                message = {"type": "http.response.body"}
             await send(message)
 
         try:
@@ -52,6 +62,14 @@ class Guard:
             pass
         except Exception as error:
             await reply_to(error)(scope, receive, send_with_headers)
+
+
+async def _discard(receive: Receive) -> None:
+    """Many clients read no reply until they have sent everything. Hanging up would hide it."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_LINGER_SECONDS):
+            while (await receive()).get("more_body"):
+                pass
 
 
 def _bounded(receive: Receive, headers: Headers, path: str) -> Receive:

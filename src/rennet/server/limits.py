@@ -12,7 +12,7 @@ SILENCE_SECONDS = 20  # in the middle of a body
 SHORT_REQUEST = 2_000  # characters; longer requests have a queue and a thread of their own
 BATCH_CHARACTERS = 2_000
 QUEUE_REQUESTS = 256
-SHORT_QUEUE_CHARACTERS = 50_000
+SHORT_QUEUE_CHARACTERS = 25_000  # a few seconds of work, so that an overload is soon over
 LONG_QUEUE_CHARACTERS = 200_000
 
 FILES_AT_ONCE = 4

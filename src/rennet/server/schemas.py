@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, InstanceOf, WithJsonSchema, field_validator
+from pydantic import BaseModel, Field, InstanceOf, ValidationInfo, WithJsonSchema, field_validator
 from starlette.datastructures import UploadFile
 
 from rennet.server import limits
@@ -30,9 +30,12 @@ class TranslateRequest(BaseModel):
     model: Name = None
     api_key: Key = None
 
-    @field_validator("format", mode="before")
+    @field_validator("format", "alternatives", mode="before")
     @classmethod
-    def _any_case(cls, value: object) -> object:
+    def _as_clients_send_it(cls, value: object, about: ValidationInfo) -> object:
+        """In any letter case, and null for the default."""
+        if value is None:
+            return cls.model_fields[str(about.field_name)].default
         return value.lower() if isinstance(value, str) else value
 
 

@@ -44,7 +44,7 @@ def test_omegat(client, alone, pair):
 
 
 def test_every_way_to_send_the_fields_gives_the_same(client, alone):
-    json = f'\ufeff{{"q": "{DOG}", "source": "FR", "target": "en-GB"}}'
+    json = f'\ufeff{{"q": "{DOG}", "source": "FR", "target": "en-GB", "format": null}}'
     replies = [
         client.post("/translate", data={"q": DOG, "alternatives": "", **PAIR}),
         client.post("/translate", content=f"q={DOG}&source=fr&target=en"),  # as `curl -d` does

@@ -44,7 +44,8 @@ export class Panel {
     this.limit = exploreCharLimit;
     this.#output.lang = model.target.code;
     const name = models.length > 1 && element("bdi", { class: "note" }, model.name);
-    const bar = element("div", { class: "bar" }, element("h2", {}, `${model.target.name} `, name), this.#confidence, this.#undo, this.#copy);
+    const title = element("h2", {}, `${model.target.name} `, name, " ", this.#confidence);
+    const bar = element("div", { class: "bar" }, title, this.#undo, this.#copy);
     const card = element("section", { class: "card translation" }, bar, this.#output, this.#error, this.#note, this.#spoken);
     this.node = element("div", { class: "panel" }, card, this.#map.node, this.#others.node);
     this.#draw();
@@ -98,8 +99,8 @@ export class Panel {
     this.#copy.textContent = "Copy";
     this.#spoken.textContent = this.#output.textContent;
     fill(this.#note, this.#output.querySelector(".word") && [
-      this.#current.view.heads ? "Point at a word to see where it looked; select it to change it. " : "Select a word to change it. ",
-      this.#output.querySelector(".doubtful") && [element("span", { class: "doubtful" }, "Dotted"), " words are in doubt."],
+      this.#current.view.heads ? "Point at a word to see its source; select it to change it. " : "Select a word to change it. ",
+      this.#output.querySelector(".doubtful") && [element("span", { class: "doubtful" }, "Dotted"), ": in doubt."],
     ]);
     this.#select(this.#current);
   }
