@@ -27,4 +27,8 @@ class Habits(BaseModel):
     words: str = ""  # the commonest source words as spelt inside a sentence, between spaces
     target_names: str = ""  # likewise, the target words that keep a capital there
 
+    copies_numbers: bool = False  # the targets mostly have the sources' numbers as they are
+    copies_names: bool = False  # and likewise their capitalised words,
+    translated_names: str = ""  # but not these
+
     confidence: tuple[float, ...] = ()  # a weight for each feature; empty before calibration

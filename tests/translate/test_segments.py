@@ -36,7 +36,7 @@ def test_sentences(scripted, expected):
         ("- Il dort.", "- He sleeps."),
         ("Il dort.\r\n\nIl court.\n", "He sleeps.\r\n\nHe runs.\n"),
         ("Il dort.\u2028Il court.\rIl pleut.", "He sleeps. He runs. He rains."),
-        ("Il dit : « Il dort. Il court. »", "He says : « He sleeps. He runs. »"),
+        ("Il dit : « Il dort. Il court. »", "He says: « He sleeps. He runs. »"),
         ("12:30", "12:30"),
         ("   ", ""),
     ],

@@ -110,3 +110,8 @@ def test_a_run_that_is_no_word_never_reaches_the_model(scripted):
     translator = scripted()
     assert translator.translate("a" * 100_000).text == "a" * 100_000
     assert not translator._raw.read
+
+
+def test_a_slot_that_the_model_glues_to_a_word_is_set_apart(scripted):
+    translator = scripted(spoil=lambda text: regex.sub(f" ([{SLOTS}]) ", r"\1", text))
+    assert translator.translate("Il voit {x} et court.").text == "He sees {x} and runs."

@@ -17,6 +17,7 @@ _END = regex.compile(
     rf"(?P<stop>[{TERMINAL}](?: ?[{TERMINAL}])*+)"
     rf"(?P<closers>(?:(?![,;:]){_CLOSER}|\s(?=[»”›{CLOSING}](?!\w)))*+)(?P<gap>\s*+)"
 )
+_SPEECH = regex.compile(r':(?=\s*+[«“„"][^«»“”„"]*+$)')  # that goes on past its first sentence
 _LAST_WORD = regex.compile(r"(?r)(\.?)(\w*)$")
 _NEXT_WORD = regex.compile(rf"[^\w{HOLE}]{{0,12}}+(\w{{1,30}}|{HOLE})")
 _TITLE = regex.compile(r"[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{1,3}")  # Dr, Mrs, St
@@ -37,9 +38,12 @@ class Boundaries:
 
     def sentence_ends(self, text: str) -> Iterator[int]:
         """The places inside `text` where one sentence is over and another follows."""
+        start = 0
         for end in _END.finditer(text):
             if end.end() < len(text) and self._is_boundary(text, end):
-                yield end.end("closers")
+                if speech := _SPEECH.search(text, start, end.end("closers")):
+                    yield speech.end()
+                yield (start := end.end("closers"))
 
     def _is_boundary(self, text: str, end: "regex.Match[str]") -> bool:
         stop, closers = end["stop"], end["closers"]

@@ -38,7 +38,8 @@ class Capitals:
             calm, stressed = self._unstressed(text)
             first = _FIRST_WORD.match(text)
             style: Style = "uncapitalised" if first and first[1].islower() else "plain"
-            changed = style != "plain" or (stressed and first and stressed[0][0] == first.start(1))
+            shouts = stressed and first and stressed[0][0] == first.start(1)
+            changed = shouts or (style != "plain" and not is_lone_word(text))
             usual, casing = capitalised(calm) if changed else calm, Casing(style, stressed)
         return usual, Casing() if self._target_case == "kept" else casing
 
@@ -84,6 +85,11 @@ class Capitals:
             return _respelt(run[0], self._spellings)
 
         return _SHOUTED.sub(calm, text), tuple(stressed)
+
+
+def is_lone_word(text: str) -> bool:
+    """One word in lower case. With a capital and a full stop, a model would take it for a name."""
+    return text.isalpha() and text.islower()
 
 
 def capitalised(text: str) -> str:

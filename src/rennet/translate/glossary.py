@@ -69,8 +69,10 @@ class Glossary:
         return plain(unit).casefold() if self._any_case else plain(unit)
 
 
-def holds(output: str, terms: Iterable[Span]) -> bool:
+def holds(output: str, terms: Sequence[Span]) -> bool:
     """Whether `output` has each term as whole words, as often as the source has it."""
+    if not terms:
+        return True
     words = _spaced_out(output[:1].lower() + output[1:]), _spaced_out(output)
     wanted = Counter(_spaced_out(term.text) for term in terms)
     return all(max(each.count(term) for each in words) >= count for term, count in wanted.items())

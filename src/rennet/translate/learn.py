@@ -8,7 +8,7 @@ import regex
 
 from rennet.habits import Case, Habits
 from rennet.translate.spans import CODE
-from rennet.translate.writing import FULL_STOPS, LETTER, LETTERS, TERMINAL, plain
+from rennet.translate.writing import FULL_STOPS, LETTER, LETTERS, NAME, NUMBER, TERMINAL, plain
 
 SAMPLE_CHARACTERS = 2_000_000
 SMALL_SAMPLE = 5000  # pairs, for the habits that most of a corpus must show
@@ -30,6 +30,7 @@ def learn_habits(
     """The habits of a corpus. `earlier` are those of the model that is being adapted to it."""
     stride = 1 + sum(map(len, sources)) // SAMPLE_CHARACTERS
     text = "\n".join(map(plain, sources[::stride]))
+    copying = _copying(sources[::stride], targets[::stride]) if job == "sentences" else {}
     stride = 1 + len(sources) // SMALL_SAMPLE
     pairs = list(zip(map(plain, sources[::stride]), map(plain, targets[::stride]), strict=True))
     habits = Habits(
@@ -37,7 +38,7 @@ def learn_habits(
         target_case=_case([target for _, target in pairs]) if job == "sentences" else "kept",
     )
     if job == "sentences" and pairs:
-        habits = habits.model_copy(update=_of_sentences(text, pairs))
+        habits = habits.model_copy(update=_of_sentences(text, pairs) | copying)
     return _merged(earlier, habits) if earlier else habits
 
 
@@ -56,6 +57,25 @@ def _of_sentences(text: str, pairs: list[tuple[str, str]]) -> dict[str, object]:
     }
 
 
+def _copying(sources: Sequence[str], targets: Sequence[str]) -> dict[str, object]:
+    """Each name counts once, so that neither Tom nor a country's name decides for all of them."""
+    names: Counter[str] = Counter()
+    numbers = 0
+    for source, target in zip(sources, targets, strict=True):
+        for number in NUMBER.findall(source):
+            numbers += (1 if number in target else -1) * (len(number) > 2 and number.isdigit())
+        if not source[1:].islower():
+            for name in NAME.findall(_OPENING_WORD.sub(" ", source)):
+                names[name] += 1 if name in target else -1
+    translated = sorted(plain(name) for name, balance in names.items() if balance <= 0)
+    copies = len(translated) < 0.6 * len(names)
+    return {
+        "copies_numbers": numbers > 0,
+        "copies_names": copies,
+        "translated_names": " ".join(translated) if copies else "",
+    }
+
+
 def _merged(earlier: Habits, habits: Habits) -> Habits:
     """An adapted model still knows its first corpus, which is mostly the larger."""
 
@@ -68,6 +88,9 @@ def _merged(earlier: Habits, habits: Habits) -> Habits:
         "characters": "".join(union(earlier.characters, habits.characters)),
         "words": " ".join(union(earlier.words.split(), habits.words.split())),
         "target_names": " ".join(union(earlier.target_names.split(), habits.target_names.split())),
+        "copies_numbers": earlier.copies_numbers or habits.copies_numbers,
+        "copies_names": earlier.copies_names or habits.copies_names,
+        "translated_names": f"{earlier.translated_names} {habits.translated_names}".strip(),
         "confidence": earlier.confidence,
     }
     return habits.model_copy(update=update)

@@ -8,6 +8,7 @@ import regex
 
 from rennet.translate.boundaries import Boundaries
 from rennet.translate.confidence import confidence
+from rennet.translate.copies import Copies, intact
 from rennet.translate.glossary import Glossary, holds
 from rennet.translate.memory import Memory
 from rennet.translate.prompts import Answer, Editor, Prompt, as_seen
@@ -50,6 +51,7 @@ class Pipeline:
         self._habits = habits = manifest.habits
         self.sentences = manifest.job == "sentences"
         self.editor = Editor(habits, raw.slots, sentences=self.sentences)
+        self._copies = Copies(habits)
         self._finder = Finder(habits) if self.sentences else None
         single = self.sentences and not habits.several_sentences
         self._boundaries = Boundaries(habits, manifest.source_language) if single else None
@@ -78,8 +80,8 @@ class Pipeline:
     ) -> list[tuple[Prompt | None, list[Output]]]:
         """Each segment's prompt and translations.
 
-        A glossary term is first left in place, since the model writes best around a word that it
-        can read. Only if the output then lacks the term is it put in a slot.
+        Glossary terms, names and numbers are first left in place, since the model writes best
+        around a word that it can read. Only if the output then lacks one are they put in slots.
         """
         results: dict[int, tuple[Prompt | None, list[Output]]] = {}
         first: dict[int, Prompt] = {}
@@ -93,14 +95,26 @@ class Pipeline:
                 results[index] = None, [Output(text, _share_translated(each))]
         again: dict[int, Prompt] = {}
         for index, found in self._search(first, options, prefix):
-            if terms := [span for span in segments[index].spans if span.kind == "term"]:
-                if not holds(found[0].text, terms):
-                    again[index] = self.editor.prompt(segments[index])
-                found = [output for output in found if holds(output.text, terms)]
+            if not options.raw:
+                found, second = self._checked(segments[index], first[index], found)
+                if second:
+                    again[index] = second
             results[index] = first[index], found
         for index, found in self._search(again, options, prefix):
             results[index] = again[index], found
         return [results[index] for index in range(len(segments))]
+
+    def _checked(
+        self, whole: Segment, prompt: Prompt, found: list[Output]
+    ) -> tuple[list[Output], Prompt | None]:
+        """The outputs that lack nothing and, if the best is not among them, a second prompt."""
+        terms = [span for span in whole.spans if span.kind == "term"]
+        names = prompt.casing.style in ("plain", "uncapitalised")
+        copies = self._copies.find(whole, found[0].text, names=names) if self.raw.slots else []
+        sound = [each for each in found if holds(each.text, terms) and intact(each.text, copies)]
+        if sound and sound[0] is found[0]:
+            return sound, None
+        return sound, self.editor.prompt(whole.with_spans([*whole.spans, *copies]))
 
     def _search(
         self, prompts: dict[int, Prompt], options: Options, prefix: str

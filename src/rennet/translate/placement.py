@@ -52,7 +52,10 @@ def _boundaries(
             spaces = _spaces(
                 span, segment.masked[place - 1 : place], segment.masked[place + 1 :][:1]
             )
-            found[links.boundary(place)].append(_Insert(0, span, *spaces))
+            boundary = links.boundary(place)
+            if tags.closes(span) and links.words:  # it had words before it, and must have some
+                boundary = max(boundary, 1)
+            found[boundary].append(_Insert(0, span, *spaces))
     return found
 
 

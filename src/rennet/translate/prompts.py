@@ -9,7 +9,7 @@ import regex
 from rennet.config import SLOTS
 from rennet.habits import Habits
 from rennet.translate import tags
-from rennet.translate.capitals import Capitals, Casing, capitalised
+from rennet.translate.capitals import Capitals, Casing, capitalised, is_lone_word
 from rennet.translate.links import Links
 from rennet.translate.loops import without_loops
 from rennet.translate.offsets import moved, widened
@@ -21,6 +21,7 @@ from rennet.translate.writing import FULL_STOPS, HOLE, LETTER, TERMINAL, one_lin
 
 _SIGN = regex.compile(f"[{HOLE}{SLOTS}]")
 _SPACED_SIGN = regex.compile(f"( ?)([{HOLE}{SLOTS}])")
+_GLUED = regex.compile(rf"(?<=[\p{{LC}}\d{SLOTS}])(?=[{SLOTS}])|(?<=[{SLOTS}])(?=[\p{{LC}}\d])")
 _ENDED = regex.compile(rf"(?r)[{TERMINAL}][\s\p{{P}}]*$")
 _OPEN_ENDING = regex.compile(r"(?r)\s*(\.\.\.|[…,;:，；：、])$")
 _CLOSED = regex.compile(rf"(?r)[\s{TERMINAL},;:]+$")
@@ -77,12 +78,13 @@ class Editor:
             if unfinished := _OPEN_ENDING.search(text):
                 text, ending = text[: unfinished.start()] + self._habits.stop, unfinished[1]
             elif not _ENDED.search(text):
-                text, ending = text + self._habits.stop, ""
+                text, ending = text + self._habits.stop * (not is_lone_word(text)), ""
         return Prompt(segment, " ".join(text.split()), signs, casing, ending)
 
     def answer(self, prompt: Prompt, sentence: Sentence) -> Answer:
         segment, written = prompt.segment, one_line(sentence.text)
         whole = _without_spare_signs(written, prompt.signs.replace(HOLE, "")).strip()
+        whole = _GLUED.sub(" ", whole) if prompt.signs else whole
         text = without_loops(whole, prompt.text) if self._sentences else whole
         kept = len(text) / len(whole) if whole else 0.0
         text = self.capitals.restore(

@@ -16,6 +16,11 @@ LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _INNER = rf"[^\s\p{{P}}{UNSPACED}{HOLE}]"
 # A word as a reader sees it, a mark of punctuation, or one character of a script without spaces.
 WORD = regex.compile(rf"{_INNER}++(?:(?:['’-]|(?<=\d)[.,:](?=\d)){_INNER}++)*+|\S\p{{M}}*+")
+# Nguyen, McAllister, O'Connor or Jean-Baptiste, but not the L' of L'Italie.
+NAME = regex.compile(
+    r"(?<![\p{Ll}\p{Lu}\p{M}])(?:O['’])?\p{Lu}[\p{LC}\p{M}]++(?:-\p{Lu}[\p{LC}\p{M}]++)*+"
+)
+NUMBER = regex.compile(r"\d++(?:[.,:]\d++|[ \u00a0\u202f]\d{3}(?!\d))*+")
 
 _BREAK = regex.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _WIDE = regex.compile(rf"[{UNSPACED}\u3000-\u303f\uff00-\uffef]")

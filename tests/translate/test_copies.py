@@ -1,0 +1,40 @@
+import pytest
+
+CORPUS = [
+    ("Il voit Tom et Anne en 1980.", "He sees Tom and Anne in 1980."),
+    ("Le chat voit Londres et Paris.", "The cat sees London and Paris."),
+]
+
+
+@pytest.mark.parametrize(
+    ("line", "wrong", "expected"),
+    [
+        ("Il voit Zbigniew.", ("Zbigniew", "him"), "He sees Zbigniew."),
+        ("Łukasz dort.", ("Łukasz", "Łukasz Łukasz"), "Łukasz sleeps."),
+        ("O'Connor voit {x}.", ("O'", ""), "O'Connor sees {x}."),
+        ("Il voit 3,5 et 1 500.", ("3,", ""), "He sees 3,5 and 1 500."),
+    ],
+)
+def test_a_lost_name_or_number_goes_through_a_slot(scripted, line, wrong, expected):
+    translator = scripted(CORPUS, spoil=lambda text: text.replace(*wrong))
+    assert translator.translate(line).text == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "change", "expected"),
+    [
+        ("Il voit Londres.", ("Londres", "London"), "He sees London."),
+        ("Il voit 3,5.", (",", "."), "He sees 3.5."),
+        ("Il voit 3.", ("3", "three"), "He sees three."),
+        ("Regarde le chat.", ("Regarde", "Watch"), "Watch the cat."),
+    ],
+)
+def test_what_may_be_translated_is(scripted, line, change, expected):
+    assert (
+        scripted(CORPUS, spoil=lambda text: text.replace(*change)).translate(line).text == expected
+    )
+
+
+def test_nothing_is_forced_where_the_corpus_translates_capitalised_words(scripted):
+    translator = scripted([("Der Hund sieht eine Maus.", "The dog sees a mouse.")], spoil=str.lower)
+    assert translator.translate("Die Katze.").text == "die katze."
