@@ -32,12 +32,12 @@ def mark(sentence):
     def add(match):
         word = match[0]
         spelt_out = source.piece_to_id("▁" + word) == vocabulary["unknown"]
-        if not (marks and (word.isdigit() or (word[0].isupper() and spelt_out))):
+        if not (marks and (word[0].isdigit() or (word[0].isupper() and spelt_out))):
             return word
         copies[ord(marks[0])] = word
         return word + marks.pop(0)
 
-    return re.sub(r"[^\W\d_]{2,}|[0-9]+", add, sentence), copies
+    return re.sub(r"[^\W\d_]{2,}|[0-9]+(?:[.,:/-][0-9]+)*", add, sentence), copies
 
 
 def translate(sentence):

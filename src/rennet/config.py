@@ -135,10 +135,10 @@ class Text(Section):
 
 class Recipe(Section):
     optimizer: Literal["muon", "adam", "sgd"] = "muon"
-    learning_rate: Positive = 0.005
-    muon_rate: Positive = 0.01  # for the hidden matrices; Adam has the rest
+    learning_rate: Positive = 0.008
+    muon_rate: Positive = 0.015  # for the hidden matrices; Adam has the rest
     betas: tuple[Rate, Rate] = (0.9, 0.98)
-    weight_decay: Amount = 0.01
+    weight_decay: Amount = 0.05
     warmup_steps: Annotated[int, Field(ge=0)] = 40
     decay: Literal["none", "linear", "cubic"] = "linear"
     clip_norm: Amount = 1.0  # 0 for no clipping

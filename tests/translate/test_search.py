@@ -61,6 +61,18 @@ def test_a_wide_beam_ranks_every_output_by_the_penalties_of_wu_et_al():
     assert all(each.score == pytest.approx(score(each.pieces), abs=1e-5) for each in found)
 
 
+def test_a_pointer_is_written_once_at_most_and_preferably_if_required():
+    def outputs(**sets):
+        (found,) = beam_search(Chain(), [Request([2, END], limit=3, **sets)], Search(beam=20))
+        return [each.pieces.count(3) for each in found]
+
+    assert max(outputs()) == 3
+    assert set(outputs(banned=1 << 3)) == {0}
+    optional, required = outputs(offered=1 << 3), outputs(offered=1 << 3, required=1 << 3)
+    assert sorted(optional) == sorted(required) == [0] * 3 + [1] * 6
+    assert (optional[0], required[0]) == (0, 1)
+
+
 def test_batch_size_changes_no_n_best_list(raw, lines):
     alone, some, together = (
         raw.translate(lines, beam=5, n_best=5, batch_size=n) for n in (1, 7, 50)

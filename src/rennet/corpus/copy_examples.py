@@ -14,13 +14,13 @@ import regex
 
 from rennet.config import SLOTS
 from rennet.corpus.links import UNLINKED, find_links
-from rennet.corpus.marks import NAME_OR_NUMBER
+from rennet.corpus.marks import NAME_OR_NUMBER, NUMBER
 from rennet.corpus.ragged import Ragged
 
-SHARE = 0.08  # of the corpus
+SHARE = 0.1  # of the corpus
 _MAX_EXAMPLES = 20_000
 _SAMPLE = 40_000
-_WORD = regex.compile(r"\p{Han}|[[\p{L}\p{M}]--\p{Han}]+|[0-9]+", regex.V1)
+_WORD = regex.compile(r"\p{Han}|[[\p{L}\p{M}]--\p{Han}]+|" + NUMBER, regex.V1)
 
 Pair = tuple[str, str]
 Span = tuple[int, int]
@@ -40,10 +40,10 @@ def copy_examples(sources: Sequence[str], targets: Sequence[str], seed: int) -> 
     if not linked:
         return []
     named = [item for item in linked if any(link.shared.isalpha() for link in item[1])]
-    numbered = [item for item in linked if any(link.shared.isdigit() for link in item[1])]
+    numbered = [item for item in linked if any(link.shared[:1].isdigit() for link in item[1])]
     count = min(int(SHARE * len(sources)), _MAX_EXAMPLES)
-    chosen = chance.choices(linked, k=count // 2)
-    for pool, share in ((named, 0.4), (numbered, 0.1)):  # a few such pairs must not flood the rest
+    chosen = chance.choices(linked, k=count * 11 // 20)
+    for pool, share in ((named, 0.35), (numbered, 0.1)):  # a few such pairs must not flood the rest
         chosen += chance.choices(pool, k=min(int(share * count), 5 * len(pool))) if pool else []
     editor = _Editor(chance, pairs)
     return [editor.edit(pair, links) for pair, links in chosen]
@@ -75,7 +75,7 @@ def _links_of(pair: Pair, positions: list[int]) -> list[Link]:
             continue
         source = words[position]
         shared = source[0] == target[0] and NAME_OR_NUMBER.fullmatch(source[0])
-        if shared or max(len(source[0]), len(target[0])) > 4:
+        if shared or max(len(source[0]), len(target[0])) > 3:
             links.append(Link(source.span(), target.span(), source[0] if shared else ""))
     return links
 
@@ -99,28 +99,27 @@ class _Editor:
 
     def _form(self, link: Link, slots: list[str]) -> str:
         """What takes the word's place on both sides, with {} for the word itself."""
-        a, b, chance = slots.pop(), slots.pop(), self._chance
-        if link.shared.isdigit():
-            return a if chance.random() < 0.2 else self._number()
-        if link.shared:
-            names = (
-                self._name(),
-                f"{self._name()} {self._name()}",
-                f"{self._name()}-{self._name()}",
-            )
-            return chance.choices((*names, a), (60, 22, 3, 15))[0]
-        forms = (
-            a,
-            self._number(),
-            f"{a}{{}}{b}",
-            f"{{}} {a}",
-            f"{a} {{}}",
-            f"{self._number()} {{}}",
-        )
-        return chance.choices(forms, (45, 4, 20, 14, 12, 5))[0]
+        a, b = slots.pop(), slots.pop()
+        name, other, number = self._name(), self._name(), self._number()
+        if link.shared[:1].isdigit():
+            weights = {number: 80, a: 20}
+        elif link.shared:
+            weights = {
+                name: 56,
+                f"{name} {other}": 24,
+                f"{name}-{other}": 3,
+                a: 15,
+                f"{a}{{}}{b}": 2,
+            }
+        else:
+            weights = {a: 36, f"{a}{{}}{b}": 20, f"{{}} {a}": 12, f"{a} {{}}": 10}
+            weights |= {number: 10, f"{number} {{}}": 8, name: 4 * bool(link.source[0])}
+        return self._chance.choices(list(weights), list(weights.values()))[0]
 
     def _number(self) -> str:
-        return str(self._chance.randrange(10 ** self._chance.randint(2, 6)))
+        chance = self._chance
+        fraction = f"{chance.choice('..,,:/-')}{chance.randrange(100)}" * (chance.random() < 0.15)
+        return f"{chance.randrange(10 ** chance.randint(1, 6))}{fraction}"
 
     def _name(self) -> str:
         """The start of one word and the end of another, with some stray letters between."""

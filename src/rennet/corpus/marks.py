@@ -11,7 +11,8 @@ from rennet.config import MARKS
 from rennet.corpus.vocabulary import Vocabulary
 
 _LETTER = r"[\p{Ll}\p{Lu}\p{M}]"  # of a script with capitals: a name may touch Chinese text
-NAME_OR_NUMBER = regex.compile(rf"(?<!{_LETTER})\p{{Lu}}{_LETTER}+|[0-9]+")
+NUMBER = r"[0-9]+(?:[.,:/-][0-9]+)*"
+NAME_OR_NUMBER = regex.compile(rf"(?<!{_LETTER})\p{{Lu}}{_LETTER}+|{NUMBER}")
 _NO_MARKS = dict.fromkeys(map(ord, MARKS))
 
 
@@ -21,7 +22,7 @@ def mark(source: str, vocabulary: Vocabulary, turn: int = 0) -> tuple[str, dict[
 
     def add(match: regex.Match[str]) -> str:
         word: str = match[0]
-        if len(words) == len(MARKS) or (not word.isdigit() and vocabulary.has_word(word)):
+        if len(words) == len(MARKS) or (word[0].isupper() and vocabulary.has_word(word)):
             return word
         sign = MARKS[(turn + len(words)) % len(MARKS)]
         words[sign] = word

@@ -8,7 +8,7 @@ from torch.optim.adamw import adamw
 
 from rennet.config import Recipe
 
-_MOMENTUM = 0.95
+_MOMENTUM = 0.9
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)  # Jordan et al. 2024
 _NEWTON_SCHULZ_STEPS = 5
 _BLOCK = 128

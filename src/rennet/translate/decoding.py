@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rennet.config import END, Search
+from rennet.config import END, MARKS, SLOTS, UNKNOWN, Search
 from rennet.corpus.encoded import Encoder
 from rennet.engines.protocol import Engine
 from rennet.errors import Error
@@ -19,7 +19,8 @@ from rennet.translate.tokens import merge_attention, spell
 MAX_SOURCE_PIECES = 4096
 EXTRA_PIECES = 6  # that an output may have beyond the length ratio
 _MAX_OUTPUT_PIECES = 1024
-_BATCH_ROWS = 192
+_BITS = {sign: 1 << piece for piece, sign in enumerate(SLOTS + MARKS, UNKNOWN + 1)}
+_FEWEST_ROWS, _BATCH_ROWS = 20, 192
 _BATCH_CELLS = 6000  # rows times source pieces: this bounds the memory of a step
 
 
@@ -37,6 +38,7 @@ class Decoding:
     encoder: Encoder
     search: Search
     pool: Executor | None = None  # runs batches side by side
+    workers: int = 1
 
     def read(self, text: str, prefix: str = "") -> Source:
         marked, copies = self.encoder.mark(text)
@@ -51,7 +53,8 @@ class Decoding:
         forced = (
             self.encoder.target.encode([self.encoder.point(prefix, copies)])[0] if prefix else []
         )
-        return Source(marked, copies, Request([*pieces, END], limit + len(forced), forced))
+        sets = _pointer_sets(marked, copies) if self.encoder.copying else ()
+        return Source(marked, copies, Request([*pieces, END], limit + len(forced), forced, *sets))
 
     def run(
         self,
@@ -77,7 +80,8 @@ class Decoding:
     def _batches(self, lengths: list[int], batch_size: int | None) -> Iterator[list[int]]:
         """The longest first, so that the last batches to finish are short."""
         order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
-        most = batch_size or _BATCH_ROWS // self.search.beam
+        shared_out = max(math.ceil(len(order) / self.workers), _FEWEST_ROWS // self.search.beam)
+        most = batch_size or min(_BATCH_ROWS // self.search.beam, shared_out)
         start = 0
         while start < len(order):
             size = max(1, min(most, _BATCH_CELLS // (lengths[order[start]] * self.search.beam)))
@@ -95,3 +99,12 @@ class Decoding:
         return Sentence(
             read.text, target.text, hypothesis.score, log_probs, read.tokens, target.tokens, heads
         )
+
+
+def _pointer_sets(marked: str, copies: dict[str, str]) -> tuple[int, int, int]:
+    """The banned, offered and required slots and marks. A short number may be written in words."""
+    offered = _BITS.keys() & set(marked)
+    optional = {sign for sign, word in copies.items() if len(word) < 3 or not word[0].isdigit()}
+    sets = (_BITS.keys() - offered, offered, offered - optional)
+    banned, present, required = (sum(_BITS[sign] for sign in signs) for signs in sets)
+    return banned, present, required

@@ -39,7 +39,7 @@ class RawTranslator:
         encoder = Encoder(saved.source, saved.target, settings.text.copying)
         opened, workers = _open_engine(saved, engine, threads, device)
         pool = ThreadPoolExecutor(workers) if workers > 1 else None
-        self._decoding = Decoding(opened, encoder, settings.search, pool)
+        self._decoding = Decoding(opened, encoder, settings.search, pool, workers)
 
     def translate(
         self,

@@ -14,11 +14,18 @@ from rennet.config import END, PAD, Search
 from rennet.corpus.ragged import Ragged
 from rennet.engines.protocol import Engine, Floats, Indices, Rows, Step
 
+_LAST_BIT = 62  # stands for all later pieces, and is in no set
+_MISSING_COST = 8.0  # in log-probability, for each required piece
+
 
 class Request(NamedTuple):
     source: Sequence[int]  # with its end mark
     limit: int  # the most pieces before the end mark
     prefix: Sequence[int] = ()  # pieces that every hypothesis starts with
+    # Sets of slots and marks, with bit n for piece n. Each may be written once, and no more.
+    banned: int = 0  # those that the source lacks
+    offered: int = 0  # those that it has
+    required: int = 0  # those of them that a translation should have
 
 
 class Hypothesis(NamedTuple):
@@ -37,6 +44,8 @@ class _Beams:
     pieces: Indices  # [R, t]
     log_probs: Floats  # [R, t]
     path: Indices  # [R, t]: the row that it grew from at each step
+    banned: Indices  # [R]: the request's set, and the offered pieces that it has written
+    offered: Indices  # [R]
 
     def __getitem__(self, rows: Any) -> "_Beams":
         return _Beams(*(field[rows] for field in vars(self).values()))
@@ -51,22 +60,24 @@ def beam_search(
     memory, state = engine.start(sources.padded(np.arange(count)))
     forced = _forced_pieces(requests)
     empty = np.zeros((count, 0), np.int64)
-    beams = _Beams(np.arange(count), np.zeros(count, "f4"), empty, empty.astype("f4"), empty)
+    sets = np.array([(request.banned, request.offered) for request in requests], np.int64).T
+    beams = _Beams(np.arange(count), np.zeros(count, "f4"), empty, empty.astype("f4"), empty, *sets)
     width = np.full(count, search.beam)
     seen: list[Floats] = []  # each step's attention
     found: list[list[Hypothesis]] = [[] for _ in requests]
 
-    for position, required in enumerate(forced):
+    for position, column in enumerate(forced):
         previous = beams.pieces[:, -1].copy() if position else np.full(count, PAD)
-        rows = Rows(beams.sentence, previous, required[beams.sentence], state)
+        wanted = column[beams.sentence]
+        rows = Rows(beams.sentence, previous, np.maximum(wanted, END), state)
         step = engine.step(memory, rows, position, search.beam + 2)
         if step.attention is not None and (attention or search.coverage_penalty):
             seen.append(step.attention)
-        beams = _extend(beams, step, rows.wanted, width)
+        beams = _extend(beams, step, wanted, width)
         ended = beams.pieces[:, -1] == END
         for row in np.flatnonzero(ended):
             sentence = beams.sentence[row]
-            found[sentence].append(_finish(beams[row], seen, sources.lengths[sentence], search))
+            found[sentence].append(_finish(beams[row], seen, requests[sentence], search))
             width[sentence] -= 1
         if ended.all():
             break
@@ -87,11 +98,13 @@ def _forced_pieces(requests: Sequence[Request]) -> Indices:
 
 def _extend(beams: _Beams, step: Step, forced: Indices, width: Indices) -> _Beams:
     """The best continuations of each sentence, as many as its beam is wide."""
-    pieces = np.column_stack([step.best_pieces, forced])
+    pieces = np.column_stack([step.best_pieces, np.maximum(forced, END)])
     log_probs = np.column_stack([step.best_log_probs, step.wanted_log_probs])
     allowed = pieces > (PAD if beams.pieces.shape[1] else END)  # never an empty translation
+    bits = 1 << np.minimum(pieces, _LAST_BIT)
+    allowed &= bits & beams.banned[:, None] == 0
     allowed[forced != PAD, :-1] = False
-    allowed[:, -1] = forced != PAD
+    allowed[:, -1] = ~allowed[:, :-1].any(1)  # the forced piece, or the end if all are banned
     parent, column = np.nonzero(allowed)
     total, sentence = beams.total[parent] + log_probs[parent, column], beams.sentence[parent]
     order = np.lexsort((-total, sentence))
@@ -104,15 +117,22 @@ def _extend(beams: _Beams, step: Step, forced: Indices, width: Indices) -> _Beam
         np.column_stack([beams.pieces[parent], pieces[parent, column]]),
         np.column_stack([beams.log_probs[parent], log_probs[parent, column]]),
         np.column_stack([beams.path[parent], parent]),
+        beams.banned[parent] | bits[parent, column] & beams.offered[parent],
+        beams.offered[parent],
     )
 
 
-def _finish(ended: _Beams, seen: list[Floats], source_length: int, search: Search) -> Hypothesis:
+def _finish(ended: _Beams, seen: list[Floats], request: Request, search: Search) -> Hypothesis:
     """Score one hypothesis as in Wu et al. 2016: log P / lp(Y) + cp(X; Y)."""
-    score = float(ended.total) / ((5 + len(ended.pieces)) / 6) ** search.length_penalty
+    missing = (request.required & ~int(ended.banned)).bit_count()
+    score = (float(ended.total) - _MISSING_COST * missing) / (
+        (5 + len(ended.pieces)) / 6
+    ) ** search.length_penalty
     attention = None
     if seen:
-        rows = [step[row, :, :source_length] for step, row in zip(seen, ended.path, strict=True)]
+        rows = [
+            step[row, :, : len(request.source)] for step, row in zip(seen, ended.path, strict=True)
+        ]
         attention = np.stack(rows, 1)
         coverage = attention.mean(0).sum(0).clip(1e-10, 1)
         score += search.coverage_penalty * float(np.log(coverage).sum())
