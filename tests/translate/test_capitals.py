@@ -37,3 +37,8 @@ def test_a_target_whose_case_carries_meaning_is_not_put_in_capitals(scripted):
         [("Il voit.", "jIyaj."), ("Le chat.", "vIghro.")], spoil=lambda _: "jIyaj."
     )
     assert translator.translate("IL VOIT.").text == "jIyaj."
+
+
+def test_a_label_that_is_copied_like_a_name_is_tried_in_lower_case(scripted):
+    translator = scripted(spoil=lambda text: text.replace("Dog", "Chien"))
+    assert [each.text for each in translator.translate(["Chien", "Tom"])] == ["Dog", "Tom"]

@@ -26,6 +26,7 @@ def test_a_lost_name_or_number_goes_through_a_slot(scripted, line, wrong, expect
         ("Il voit Londres.", ("Londres", "London"), "He sees London."),
         ("Il voit 3,5.", (",", "."), "He sees 3.5."),
         ("Il voit 3.", ("3", "three"), "He sees three."),
+        ("Il dort à 14h30.", ("à 14h30", "at 2:30"), "He sleeps at 2:30."),
         ("Regarde le chat.", ("Regarde", "Watch"), "Watch the cat."),
     ],
 )

@@ -115,3 +115,9 @@ def test_a_run_that_is_no_word_never_reaches_the_model(scripted):
 def test_a_slot_that_the_model_glues_to_a_word_is_set_apart(scripted):
     translator = scripted(spoil=lambda text: regex.sub(f" ([{SLOTS}]) ", r"\1", text))
     assert translator.translate("Il voit {x} et court.").text == "He sees {x} and runs."
+
+
+def test_a_sign_that_is_a_letter_opens_no_placeholder(scripted):
+    translator = scripted([(f"${word} kbyr", "big") for word in ("ms", "Er", "jr", "rq", "kl")])
+    translator.translate("$hr kbyr")
+    assert translator._raw.read == ["$hr kbyr"]

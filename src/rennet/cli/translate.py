@@ -38,7 +38,7 @@ def command(
     text: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[TEXT]...", help="Each is one line. Without any, standard input is read."
+            metavar="TEXT", help="Each is one line. Without any, standard input is read."
         ),
     ] = None,
     model: Model = None,
@@ -69,7 +69,7 @@ def command(
         bool, _more("--raw", help="The model's own output: no splitting, no protection.")
     ] = False,
     encoding: Annotated[
-        str | None, _more(metavar="NAME", help="Of input that is not UTF-8, such as windows-1252.")
+        str | None, _more(metavar="NAME", help="Of the files, if not UTF-8: windows-1252, say.")
     ] = None,
     batch_size: Annotated[
         int | None, _more(min=1, metavar="N", help="Sentences searched together.")
@@ -98,6 +98,7 @@ def command(
         RawTranslator(saved, engine=engine, threads=threads, device=device),
         glossary=glossary,
         memory=memory,
+        encoding=encoding,
     )
     options = Options(beam=beam, n_best=n_best, attention=attention, raw=raw, batch_size=batch_size)
     if source and _is_document(source):

@@ -47,7 +47,7 @@ class Capitals:
         if style == "upper":
             return output.upper()
         if style == "title":
-            return str(_LONG_WORD.sub(lambda word: capitalised(word[0]), output))
+            return capitalised(_LONG_WORD.sub(lambda word: capitalised(word[0]), output))
         first = _FIRST_WORD.match(output) if style == "uncapitalised" else None
         if not first or first[1].lower() in self._names or first[1] in LETTERS.findall(source):
             return output
@@ -67,10 +67,10 @@ class Capitals:
         words = _LONG_WORD.findall(text)
         if len(words) < 2 or not all(word.istitle() for word in words):
             return False
-        ordinary = sum(self._is_ordinary(word) for word in words[1:])
+        ordinary = sum(self.is_ordinary(word) for word in words[1:])
         return ordinary > (len(words) - 1) / 2
 
-    def _is_ordinary(self, word: str) -> bool:
+    def is_ordinary(self, word: str) -> bool:
         return self._spellings.get(word.lower(), "").islower()
 
     def _unstressed(self, text: str) -> tuple[str, tuple[tuple[int, int], ...]]:

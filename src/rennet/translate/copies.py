@@ -27,7 +27,7 @@ class Copies:
         for match in _CANDIDATE.finditer(segment.source):
             text, start = match[0], segment.start + match.start()
             if match["number"]:
-                wanted = self._numbers and (len(text) > 2 or int(text) > _SPELT_OUT)
+                wanted = self._numbers and _stands_as_it_is(match)
             else:
                 wanted = names and self._names and self._is_name(match, output)
             earlier = bisect_left(starts, start + len(text))
@@ -41,6 +41,15 @@ class Copies:
             return False
         opens = _OPENS.search(match.string[max(0, match.start() - 20) : match.start()])
         return not opens or name in output or not name[1:].islower()
+
+
+def _stands_as_it_is(number: "regex.Match[str]") -> bool:
+    """Whether no translation would write it otherwise, as one may write 3, 14h30 or 30e."""
+    text, (start, end) = number.string, number.span()
+    touched = any(
+        each.islower() or each.isupper() for each in text[start - 1 : start] + text[end : end + 1]
+    )
+    return not touched and (len(number[0]) > 2 or int(number[0]) > _SPELT_OUT)
 
 
 def intact(output: str, copies: list[Span]) -> bool:

@@ -8,13 +8,21 @@ import regex
 
 from rennet.habits import Case, Habits
 from rennet.translate.spans import CODE
-from rennet.translate.writing import FULL_STOPS, LETTER, LETTERS, NAME, NUMBER, TERMINAL, plain
+from rennet.translate.writing import (
+    ENDED,
+    FULL_STOPS,
+    LETTER,
+    LETTERS,
+    NAME,
+    NUMBER,
+    TERMINAL,
+    plain,
+)
 
 SAMPLE_CHARACTERS = 2_000_000
 SMALL_SAMPLE = 5000  # pairs, for the habits that most of a corpus must show
 MAX_WORDS = 3000
 
-_ENDED = regex.compile(rf"(?r)[{TERMINAL}][\s\p{{P}}]*$")
 _STOP = regex.compile(rf"(?r) ?[{FULL_STOPS}]$")
 _SEVERAL = regex.compile(rf"\p{{Ll}}{{3}} ?[{TERMINAL}] +\p{{Lu}}|[。！？]\p{{L}}")
 _INNER_DOT = regex.compile(r"\b(\p{L}{1,5}|\d{1,2})\. +(?=\w)")
@@ -132,8 +140,8 @@ def _abbreviations(text: str) -> tuple[str, ...]:
 
 def _stop(pairs: list[tuple[str, str]]) -> str:
     """The sources' full stop, unless the corpus itself teaches what to do without an ending."""
-    open_ended = [target for source, target in pairs if not _ENDED.search(source)]
-    closed_anyway = sum(bool(_ENDED.search(target)) for target in open_ended)
+    open_ended = [target for source, target in pairs if not ENDED.search(source)]
+    closed_anyway = sum(bool(ENDED.search(target)) for target in open_ended)
     if len(open_ended) > 0.05 * len(pairs) or closed_anyway > max(10, len(open_ended) / 2):
         return ""
     stops = Counter(match[0] for source, _ in pairs if (match := _STOP.search(source)))
@@ -147,9 +155,17 @@ def _characters(text: str) -> str:
 
 
 def _ordinary(pairs: list[tuple[str, str]]) -> tuple[str, ...]:
-    """What would be protected, were it not that the corpus shows it to be part of the language."""
+    """What would be protected, were it not that the corpus shows it to be part of the language.
+
+    A sign that opens many such spans is a letter there, as ` or $ can be, and stands for them all.
+    """
     balance: Counter[str] = Counter()
     for source, target in pairs:
         for match in CODE.finditer(source):
             balance[match[0]] += -1 if match[0] in target else 1
-    return tuple(sorted(span for span, count in balance.most_common(MAX_WORDS) if count >= 3))
+    signs: Counter[str] = Counter()
+    for span, count in balance.items():
+        signs[span[0]] += 1 if count > 0 else -1
+    letters = {sign for sign, count in signs.items() if count >= 5 and not sign.isalnum()}
+    spans = {span for span, count in balance.most_common(MAX_WORDS) if count >= 3}
+    return tuple(sorted(letters | spans))

@@ -113,7 +113,7 @@ class Pipeline:
         copies = self._copies.find(whole, found[0].text, names=names) if self.raw.slots else []
         sound = [each for each in found if holds(each.text, terms) and intact(each.text, copies)]
         if sound and sound[0] is found[0]:
-            return sound, None
+            return sound, None if terms else self.editor.as_common_word(prompt, found[0].text)
         return sound, self.editor.prompt(whole.with_spans([*whole.spans, *copies]))
 
     def _search(

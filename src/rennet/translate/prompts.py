@@ -17,12 +17,11 @@ from rennet.translate.placement import insert
 from rennet.translate.segments import Segment
 from rennet.translate.sentence import Sentence, Token
 from rennet.translate.spans import Span
-from rennet.translate.writing import FULL_STOPS, HOLE, LETTER, TERMINAL, one_line, spaced
+from rennet.translate.writing import ENDED, FULL_STOPS, HOLE, LETTER, TERMINAL, one_line, spaced
 
 _SIGN = regex.compile(f"[{HOLE}{SLOTS}]")
 _SPACED_SIGN = regex.compile(f"( ?)([{HOLE}{SLOTS}])")
 _GLUED = regex.compile(rf"(?<=[\p{{LC}}\d{SLOTS}])(?=[{SLOTS}])|(?<=[{SLOTS}])(?=[\p{{LC}}\d])")
-_ENDED = regex.compile(rf"(?r)[{TERMINAL}][\s\p{{P}}]*$")
 _OPEN_ENDING = regex.compile(r"(?r)\s*(\.\.\.|[…,;:，；：、])$")
 _CLOSED = regex.compile(rf"(?r)[\s{TERMINAL},;:]+$")
 _STOPPED = regex.compile(rf"(?r)\s*[{FULL_STOPS}!]+$")
@@ -77,9 +76,16 @@ class Editor:
         if self._habits.stop:
             if unfinished := _OPEN_ENDING.search(text):
                 text, ending = text[: unfinished.start()] + self._habits.stop, unfinished[1]
-            elif not _ENDED.search(text):
+            elif not ENDED.search(text):
                 text, ending = text + self._habits.stop * (not is_lone_word(text)), ""
         return Prompt(segment, " ".join(text.split()), signs, casing, ending)
+
+    def as_common_word(self, prompt: Prompt, output: str) -> Prompt | None:
+        """A second prompt for a one-word label that the model has taken for a name and copied."""
+        word = prompt.segment.masked
+        if output != word or not (word.istitle() and self.capitals.is_ordinary(word)):
+            return None
+        return replace(prompt, text=word.lower(), casing=Casing("title"))
 
     def answer(self, prompt: Prompt, sentence: Sentence) -> Answer:
         segment, written = prompt.segment, one_line(sentence.text)

@@ -66,7 +66,7 @@ _PATTERNS = {
         r"\[[A-Z\d_]++\]",
         r"\$\(\w++\)|\$[A-Za-z_]\w++",
         r"&(?:[a-zA-Z]\w{1,30}|#\d{1,7}|#[xX]\p{AHex}{1,6});",
-        r"`[^`]{1,200}+`",
+        r"(?<!\w)`[^`]{1,200}+`(?!\w)",
         rf"(?<![a-zA-Z])(?:[a-zA-Z]{{2,12}}+://|www\.|mailto:){_URL_REST}++",
         rf"(?<![{_W}.%+-])[{_W}.%+-]++@[{_W}-]++(?:\.[{_W}-]++)++",
         r"(?<![\w.-])(?:[\w-]++\.(?=\w)){1,8}"  # a host or a file
@@ -111,7 +111,7 @@ class Finder:
         found: list[tuple[int, int, Kind]] = []
         done = 0
         for match in CODE.finditer(line):
-            if match[0] not in self._ordinary:
+            if self._ordinary.isdisjoint((match[0], match[0][0])):
                 found += self._strange(line, done, match.start())
                 found.append((match.start(), match.end(), match.lastgroup))
                 done = match.end()

@@ -11,6 +11,7 @@ UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\
 TERMINAL = r"\p{Sentence_Terminal}…"
 FULL_STOPS = ".。।۔։።"
 
+ENDED = regex.compile(rf"(?r)[{TERMINAL}][\s\p{{P}}]*$")
 LETTER = regex.compile(r"\p{L}")
 LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _INNER = rf"[^\s\p{{P}}{UNSPACED}{HOLE}]"
