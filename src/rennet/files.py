@@ -1,14 +1,17 @@
 """Writing a file so that it is either whole or as it was."""
 
+import errno
 import os
+import re
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-PARTIAL = ".partial"
+_PARTIAL = re.compile(r"\..+\.[0-9a-f]{8}\.partial")
 
 
 @contextmanager
@@ -19,12 +22,12 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
             yield stream
         return
     final = path.resolve()
-    partial = final.with_name(f".{final.name[:50]}.{secrets.token_hex(4)}{PARTIAL}")
+    partial = final.with_name(f".{final.name[:50]}.{secrets.token_hex(4)}.partial")
     try:
         with partial.open("xb") as file:
             yield file
             file.flush()
-            os.fsync(file.fileno())
+            _sync(file.fileno())
         if final.exists():
             shutil.copymode(final, partial)
         partial.replace(final)
@@ -37,11 +40,28 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
     _sync_directory(final.parent)
 
 
+def is_partial(path: Path) -> bool:
+    """Whether it is what a killed `atomic_write` leaves."""
+    return bool(_PARTIAL.fullmatch(path.name))
+
+
+def _sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":  # where fsync leaves the bytes in the drive's own cache
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+
+
 def _sync_directory(directory: Path) -> None:
-    """Make a rename survive a power cut. Windows cannot open a directory."""
-    if os.name == "posix":
+    """Make a rename survive a power cut. Windows, and some shared disks, have no way to."""
+    try:
         descriptor = os.open(directory, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _sync(descriptor)
         finally:
             os.close(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EACCES, errno.EINVAL, errno.ENOTSUP):
+            raise

@@ -8,7 +8,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -22,13 +22,13 @@ from pydantic import Field, ValidationError
 from rennet.config import Budget, Count, Job, Section, Settings, explain
 from rennet.corpus.vocabulary import Vocabulary, open_vocabulary
 from rennet.errors import Error
-from rennet.files import PARTIAL, atomic_write
+from rennet.files import atomic_write, is_partial
 from rennet.habits import Habits
 
 FORMAT = 1
 BUNDLED = Path(__file__).parent / "bundled"
 MANIFEST, METRICS, REPORT, DROPPED = "manifest.json", "metrics.jsonl", "report.html", "dropped.tsv"
-LOCK = ".lock"
+LOCK = ".training.lock"
 CARD = "CARD.md"  # written by whoever shares a model
 
 _STORED = re.compile(r"(weights|checkpoint|source|target)-[0-9a-f]{12}\.(safetensors|model|json)")
@@ -49,6 +49,7 @@ class Run(Section):
     budget: Budget
     data: dict[str, str]  # checksums of the training pairs, the dev pairs and any --init weights
     metric: Literal["chrf", "exact"]  # what the best weights are chosen by
+    sample: Count | None = None  # the training pairs in use, where time was too short for all
     parameters: int = 0
     steps: int = 0
     epoch: int = 0
@@ -104,7 +105,7 @@ def open_model(path: str | PathLike[str] | None = None) -> SavedModel:
 
 def _open(folder: Path, manifest: Manifest) -> SavedModel:
     text = manifest.settings.text
-    with _readable(folder, "vocabulary"):
+    with readable(folder, "vocabulary"):
         source = open_vocabulary(read_stored(folder, manifest, "source"), text, "source")
         target = open_vocabulary(read_stored(folder, manifest, "target"), text, "target")
     arrays = read_arrays(folder, manifest, "weights")
@@ -127,6 +128,8 @@ def read_manifest(folder: Path) -> Manifest:
         return Manifest.model_validate(fields)
     except ValidationError as error:
         raise Error(f"{path} is damaged: {explain(error)}.") from error
+    except OSError as error:
+        raise Error(f"cannot read {path}: {error.strerror}.") from error
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise Error(f"{path} is damaged, or is not the manifest of a rennet model.") from error
 
@@ -136,26 +139,30 @@ def read_stored(folder: Path, manifest: Manifest, role: str) -> bytes:
         raise Error(f"{folder / MANIFEST} is damaged: it names no {role} file.")
     stored = manifest.files[role]
     path = folder / stored.name
-    if "\0" in stored.name or path.resolve().parent != folder.resolve():
-        raise Error(f"{folder / MANIFEST} points outside its folder, to {stored.name!r}.")
     try:
-        data = path.read_bytes() if path.is_file() else None
-    except FileNotFoundError:
-        data = None
-    if data is None:
-        raise Error(f"{path} is missing. Copy the whole model folder again.")
+        if path.resolve().parent != folder.resolve():
+            raise Error(f"{folder / MANIFEST} points outside its folder, to {stored.name!r}.")
+        if not path.is_file():
+            raise FileNotFoundError
+        data = path.read_bytes()
+    except PermissionError as error:
+        raise Error(f"cannot read {path}: {error.strerror}.") from error
+    except (OSError, ValueError, RuntimeError) as error:  # also a name that no file can have
+        raise Error(
+            f"{folder} lacks {stored.name!r}. Copy the whole model folder again."
+        ) from error
     if hashlib.sha256(data).hexdigest() != stored.sha256:
         raise Error(f"{path} fails its checksum: it is cut off or altered. Copy the model again.")
     return data
 
 
 def read_arrays(folder: Path, manifest: Manifest, role: str) -> Weights:
-    with _readable(folder, role):
+    with readable(folder, role):
         return dict(safetensors.numpy.load(read_stored(folder, manifest, role)))
 
 
 @contextmanager
-def _readable(folder: Path, what: str) -> Iterator[None]:
+def readable(folder: Path, what: str) -> Iterator[None]:
     try:
         yield
     except (safetensors.SafetensorError, RuntimeError, ValueError, TypeError, KeyError) as error:
@@ -181,14 +188,14 @@ def commit(folder: Path, manifest: Manifest) -> None:
     sweep(folder, manifest)
 
 
-def sweep(folder: Path, manifest: Manifest) -> None:
-    """Remove our own files that the manifest does not name."""
-    named = {stored.name for stored in manifest.files.values()}
-    for path in folder.iterdir():
-        if is_working_file(path) and path.name not in named:
-            path.unlink(missing_ok=True)
+def sweep(folder: Path, manifest: Manifest | None) -> None:
+    for path in leftovers(folder, manifest):
+        with suppress(OSError):  # Windows keeps a file that is being read; the next sweep gets it
+            path.unlink()
 
 
-def is_working_file(path: Path) -> bool:
-    partial = path.name.startswith(".") and path.name.endswith(PARTIAL)
-    return partial or bool(_STORED.fullmatch(path.name))
+def leftovers(folder: Path, manifest: Manifest | None) -> list[Path]:
+    """Our own files that the manifest does not name."""
+    named = {stored.name for stored in manifest.files.values()} if manifest else set()
+    ours = (path for path in folder.iterdir() if is_partial(path) or _STORED.fullmatch(path.name))
+    return [path for path in ours if path.name not in named]

@@ -2,22 +2,54 @@
 
 import os
 import shlex
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import typer
 
-from rennet.training.signals import Stopped
+from rennet.training.launch import place, torchrun_options
+from rennet.training.signals import Stopped, stop_signals
+
+_NETWORK_SETTINGS = ("GLOO_SOCKET_IFNAME", "NCCL_SOCKET_IFNAME")
 
 
 @contextmanager
 def resumable() -> Iterator[None]:
     try:
-        yield
+        with stop_signals():
+            yield
     except Stopped as stop:
-        arguments = [word for word in sys.argv[1:] if word != "--resume"]
-        if os.environ.get("RANK", "0") == "0":
-            command = shlex.join(["rennet", *arguments, "--resume"])
-            print(f"{stop} To go on:\n  {command}", file=sys.stderr)
+        from rennet.training.display import reader_may_leave
+
+        if place().local_rank == 0:  # once on each machine
+            with reader_may_leave():
+                print(f"{stop} To go on:\n  {resume_command()}", file=sys.stderr, flush=True)
         raise typer.Exit(128 + stop.signal_number) from None
+
+
+def resume_command() -> str:
+    """The command as it was started, with --resume."""
+    words = [word for word in sys.argv[1:] if word != "--resume"]
+    words.insert(words.index("--") if "--" in words else len(words), "--resume")
+    if options := torchrun_options():
+        settings = [
+            f"{n}={shlex.quote(os.environ[n])} " for n in _NETWORK_SETTINGS if n in os.environ
+        ]
+        return "".join(settings) + shlex.join([*_torchrun(), *options, "-m", "rennet", *words])
+    if Path(sys.argv[0]).name == "__main__.py":
+        return shlex.join([_short(sys.executable), "-m", "rennet", *words])
+    return shlex.join([_short(sys.argv[0]), *words])
+
+
+def _torchrun() -> list[str]:
+    script = shutil.which("torchrun", path=Path(sys.executable).parent)
+    return [_short(script)] if script else [_short(sys.executable), "-m", "torch.distributed.run"]
+
+
+def _short(program: str) -> str:
+    """Its name alone, if the shell finds it by that."""
+    name = Path(program).name
+    return name if shutil.which(name) == program else program

@@ -1,5 +1,6 @@
 """`rennet train`."""
 
+import time
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,8 @@ from rennet.cli import options
 from rennet.cli.reading import Data, reads_data
 from rennet.cli.stopping import resumable
 from rennet.corpus.pairs import Reading
+
+_MOST_START_SECONDS = 5  # any more was sleep, or the work of a program that called this one
 
 Output = Annotated[
     Path, typer.Option("--output", "-o", metavar="MODEL", help="A new folder for the model.")
@@ -46,10 +49,14 @@ def command(
     device: options.Device = "auto",
 ) -> None:
     """Train a translator on parallel text."""
-    from rennet.workflows.request import Request, budget_of, wishes_of
-    from rennet.workflows.train import carry_out, open_init
-
-    wishes, budget = wishes_of(config, preset, attention), budget_of(minutes, steps, epochs)
-    request = Request(data, dev or None, reading, wishes, budget, seed, open_init(init))
+    started = time.monotonic() - time.process_time()  # near enough to the start of the process
     with resumable():
-        carry_out(request, output, resume=resume, threads=threads, device=device, quiet=False)
+        from rennet.workflows.request import Request, budget_of, wishes_of
+        from rennet.workflows.train import carry_out, open_init
+
+        wishes, budget = wishes_of(config, preset, attention), budget_of(minutes, steps, epochs)
+        request = Request(data, dev or None, reading, wishes, budget, seed, open_init(init))
+        spent = min(time.monotonic() - started, _MOST_START_SECONDS)
+        carry_out(
+            request, output, resume=resume, threads=threads, device=device, quiet=False, spent=spent
+        )

@@ -1,23 +1,46 @@
-"""Wall-clock time, without the time that the machine slept."""
+"""Wall-clock time, without the time that the machine or the process slept."""
 
+import threading
 import time
+from typing import Self
 
-_NAP_SECONDS = 3.0
-_AWAKE_SHARE = 0.02
+_TICK_SECONDS = 0.1
+_NAP_SECONDS = 1.0
+_AWAKE_SHARE = 0.125  # of a core
 
 
 class Clock:
-    """A long gap between two readings, in which this process did next to no work, was sleep."""
+    """A thread reads it ten times a second, also while the rest waits for a disk or a download.
 
-    def __init__(self) -> None:
-        self.seconds = 0.0
+    So a long gap between two readings was either sleep, or a native call that kept the interpreter
+    to itself, and only the second uses the processor.
+    """
+
+    def __init__(self, seconds: float = 0.0) -> None:
+        self._seconds = seconds
         self._wall, self._worked = time.monotonic(), time.process_time()
+        self._lock, self._closed = threading.Lock(), threading.Event()
 
-    def read(self, *, awake: bool = False) -> float:
-        """Seconds so far. `awake` counts the gap whatever it was spent on, a download for one."""
-        wall, worked = time.monotonic(), time.process_time()
-        gap, work = wall - self._wall, worked - self._worked
-        slept = not awake and gap > _NAP_SECONDS and work < max(_AWAKE_SHARE * gap, 1.0)
-        self.seconds += work if slept else gap
-        self._wall, self._worked = wall, worked
-        return self.seconds
+    def __enter__(self) -> Self:
+        threading.Thread(target=self._tick, name="rennet clock", daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closed.set()
+
+    def read(self) -> float:
+        with self._lock:
+            wall, worked = time.monotonic(), time.process_time()
+            gap, work = wall - self._wall, worked - self._worked
+            slept = gap > _NAP_SECONDS and work < _AWAKE_SHARE * gap
+            self._seconds += work if slept else gap
+            self._wall, self._worked = wall, worked
+            return self._seconds
+
+    def add(self, seconds: float) -> None:
+        with self._lock:
+            self._seconds += seconds
+
+    def _tick(self) -> None:
+        while not self._closed.wait(_TICK_SECONDS):
+            self.read()

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import torch
+
 from rennet.corpus.batches import epoch_batches
 from rennet.corpus.choices import sample
 from rennet.corpus.copy_examples import copy_examples
@@ -9,6 +11,7 @@ from rennet.corpus.encoded import Encoded
 from rennet.corpus.links import find_links
 from rennet.corpus.pairs import Corpus
 from rennet.corpus.split import Split
+from rennet.errors import Error
 from rennet.training.checks import Checker
 from rennet.training.clock import Clock
 from rennet.training.display import Display
@@ -17,37 +20,45 @@ from rennet.training.learner import Learner
 from rennet.training.loop import Loop
 from rennet.training.pace import Pace, dev_sizes
 from rennet.training.ranks import Ranks
+from rennet.training.signals import Stops
 from rennet.training.start import Start
-
-_BEAM_COST = 1.8  # of the final score and report for a dev pair, against a check's
 
 
 def fit(
     start: Start,
     split: Split,
-    *,
     ranks: Ranks,
     keeper: Keeper | None,
-    threads: int,
     clock: Clock,
     display: Display,
+    stops: Stops,
 ) -> None:
+    threads = torch.get_num_threads()
     manifest, run, recipe = start.manifest, start.manifest.run, start.manifest.settings.recipe
     data = _training_data(start, split.train, threads, display)
-    checked, scored = dev_sizes(run.budget)
+    checked = dev_sizes(run.budget)[0]
     dev = sample(split.dev.sources, checked), sample(split.dev.targets, checked)
     checker = Checker(manifest, start.encoder, *dev)
-    closing_checks = 1 + _BEAM_COST * min(scored, len(split.dev)) / checker.size
     batches = len(epoch_batches(data, recipe, run.seed, 0))
-    pace = Pace(run.budget, batches, len(data.target.values), closing_checks)
+    pace = Pace(
+        run.budget, batches=batches, pieces=len(data.target.values), dev_pairs=len(split.dev)
+    )
     learner = Learner(manifest, start.checkpoint, ranks)
     start.checkpoint.clear()
+    if ranks.size > 1:
+        learner.rehearse(data)
     where = f"{ranks.device.type}, {threads} thread{'s' * (threads > 1)}"
     display.say(
-        f"Training {manifest.settings.preset}: {run.parameters / 1e6:.1f}M parameters, on {where}"
+        f"Training {manifest.settings.preset}: {run.parameters:,} parameters, on {where}"
         + (f" in each of {ranks.size} processes." if ranks.size > 1 else ".")
     )
-    Loop(run, recipe, data, learner, checker, pace, ranks, keeper, clock, display).train()
+    try:
+        Loop(run, recipe, data, learner, checker, pace, ranks, keeper, clock, display).train(stops)
+    except torch.OutOfMemoryError as error:
+        raise Error(
+            f"{ranks.device.type} has run out of memory. Go on with --resume --device cpu, or "
+            "train again with a lower batch_size under [recipe]."
+        ) from error
 
 
 def _training_data(start: Start, corpus: Corpus, threads: int, display: Display) -> Encoded:
@@ -62,4 +73,5 @@ def _training_data(start: Start, corpus: Corpus, threads: int, display: Display)
     data = start.encoder.encode(sources, targets, threads=threads, progress=progress)
     if not manifest.settings.model.alignment_head:
         return data
+    display.status("Linking words")
     return replace(data, links=find_links(data.source, data.target))

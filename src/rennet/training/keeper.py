@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,43 +13,74 @@ from rennet.errors import Error
 from rennet.files import atomic_write
 from rennet.folder import Manifest, Weights
 
-_OURS = (folder.LOCK, folder.METRICS, folder.REPORT, folder.DROPPED)
-
 
 @contextmanager
 def claim(path: Path, *, resume: bool) -> Iterator[Manifest | None]:
-    """Be the only trainer of this folder. Gives its last commit, if it has one."""
+    """Be the only trainer of this folder. Gives its last commit, if it has one.
+
+    On leaving, whatever no commit needs is removed, down to the folder itself.
+    """
+    with ExitStack() as stack:
+        try:
+            stored = _take(path, resume, stack)
+        except filelock.Timeout:
+            raise Error(
+                f"another rennet is training in {path}. Stop it, or use another -o."
+            ) from None
+        except OSError as error:
+            raise Error(f"cannot write in {path}: {error.strerror}. Use another -o.") from error
+        yield stored
+
+
+def _take(path: Path, resume: bool, stack: ExitStack) -> Manifest | None:
     if path.exists() and not path.is_dir():
         raise Error(f"{path} is a file. Give -o a new or empty folder.")
-    created = not path.exists()
+    if path.exists() and not (path / folder.LOCK).exists():
+        stored = _last_commit(path, resume)  # refuses before anything is put in the folder
+        if stored and stored.run.finished and not folder.leftovers(path, stored):
+            return stored
+    stack.callback(_remove_empty, [each for each in (path, *path.parents) if not each.exists()])
     path.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(path / folder.LOCK)
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        raise Error(f"another rennet is training in {path}. Stop it, or use another -o.") from None
-    try:
-        yield _last_commit(path, resume)
-    finally:
-        with suppress(OSError):
-            (path / folder.LOCK).unlink()
-        lock.release()
-        if created:
-            with suppress(OSError):  # it goes only if nothing was written
-                path.rmdir()
+    stack.enter_context(filelock.FileLock(path / folder.LOCK).acquire(blocking=False))
+    stack.callback(_remove, path / folder.LOCK)
+    stored = _last_commit(path, resume)
+    _tidy(path)
+    stack.callback(_tidy, path)
+    return stored
 
 
 def _last_commit(path: Path, resume: bool) -> Manifest | None:
-    present = [entry for entry in path.iterdir() if entry.name != folder.LOCK]
-    has_model = (path / folder.MANIFEST).exists()
-    if resume and has_model:
-        return folder.read_manifest(path)
-    if has_model:
+    if (path / folder.MANIFEST).exists():
+        if resume:
+            return folder.read_manifest(path)
         raise Error(f"{path} already holds a model. Use another -o, or --resume to finish its run.")
-    only_ours = all(entry.name in _OURS or folder.is_working_file(entry) for entry in present)
-    if present and not (resume and only_ours):
-        raise Error(f"{path} is not empty. Give -o a new or empty folder.")
+    present = {entry.name for entry in path.iterdir()} - {folder.LOCK}
+    working = {entry.name for entry in folder.leftovers(path, None)}
+    killed_early = working and present <= working | {folder.DROPPED}
+    if present and not (resume and killed_early):
+        cure = "Add --resume to start it again" if killed_early else "Give -o a new or empty folder"
+        raise Error(f"{path} is not empty. {cure}.")
     return None
+
+
+def _tidy(path: Path) -> None:
+    """Go by the manifest on the disk: a save that failed may have committed all the same."""
+    with suppress(Error, OSError):
+        stored = folder.read_manifest(path) if (path / folder.MANIFEST).exists() else None
+        if stored is None:
+            _remove(path / folder.DROPPED)
+        folder.sweep(path, stored)
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
+
+
+def _remove_empty(folders: list[Path]) -> None:
+    for each in folders:
+        with suppress(OSError):
+            each.rmdir()
 
 
 class Keeper:
@@ -76,10 +107,12 @@ class Keeper:
     def forget_uncommitted(self) -> None:
         """Drop the metrics of steps that will be taken again, and any half-written row."""
         path = self.path / folder.METRICS
+        if path.is_symlink():  # in a folder from elsewhere, it could lead to any file
+            path.unlink()
         lines = path.read_bytes().splitlines(keepends=True) if path.exists() else []
         with self.writing(), atomic_write(path) as file:
             for line in lines:
-                with suppress(ValueError):
+                with suppress(ValueError, KeyError, TypeError):
                     if line.endswith(b"\n") and json.loads(line)["step"] <= self.manifest.run.steps:
                         file.write(line)
 
@@ -88,7 +121,11 @@ class Keeper:
         try:
             yield
         except OSError as error:
+            kept = "The last save is intact" if self._has_commit() else "Nothing was saved yet"
             raise Error(
-                f"cannot save in {self.path}: {error.strerror or error}. The last save is intact; "
+                f"cannot save in {self.path}: {error.strerror or error}. {kept}; "
                 "once the cause is gone, go on with --resume."
             ) from error
+
+    def _has_commit(self) -> bool:
+        return (self.path / folder.MANIFEST).exists()

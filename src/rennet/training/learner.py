@@ -60,12 +60,23 @@ class Learner:
         )
         self._shared = ranks.wrap(self.objective)
         self._optimizer = Optimizer(self.model, self._recipe)
-        for name in self._optimizer.state.keys() & checkpoint.keys():  # none before the first step
-            self._optimizer.state[name].copy_(torch.tensor(checkpoint[name]))
+        for name, tensor in self._optimizer.state.items() if manifest.run.steps else ():
+            if name not in checkpoint or checkpoint[name].shape != tensor.shape:
+                raise Error(f"the checkpoint does not fit its manifest's settings: see {name}.")
+            tensor.copy_(torch.tensor(checkpoint[name]))
 
     def checkpoint(self) -> Weights:
         state = {name: tensor.cpu().numpy() for name, tensor in self._optimizer.state.items()}
         return as_checkpoint(self.model.arrays()) | state
+
+    def rehearse(self, data: Encoded) -> None:
+        """A pass that learns nothing.
+
+        DistributedDataParallel regroups the gradients after its first, which changes how a sum over
+        three ranks rounds. A resumed run's first step must be like any other.
+        """
+        self._shared(Batch.of(data, np.arange(1), self._ranks.device))[0].backward()
+        self.model.zero_grad()
 
     def step(self, data: Encoded, rows: Integers, number: int, share: float) -> float:
         """Learn from a batch. Gives the negative log-likelihood of this rank's part of it."""
@@ -76,9 +87,9 @@ class Learner:
         loss, plain = self._shared(Batch.of(data, own, self._ranks.device))
         (loss * (weight / units)).backward()
         if self._recipe.clip_norm:
-            torch.nn.utils.clip_grad_norm_(
-                self.model.parameters(), self._recipe.clip_norm, foreach=True
-            )
+            at_once = self._ranks.device.type != "mps"  # which may lack these kernels
+            parameters = self.model.parameters()
+            torch.nn.utils.clip_grad_norm_(parameters, self._recipe.clip_norm, foreach=at_once)
         self._optimizer.step(share)
         return float(plain) * bool(weight)
 
@@ -87,7 +98,8 @@ class Learner:
         if not (math.isfinite(loss) and all(each.isfinite().all() for each in parameters)):
             raise Error(
                 f"the loss stopped being finite at step {step:,}. The folder keeps the last good "
-                "model. Train again with a lower learning_rate or muon_rate under [recipe]."
+                "model. Train again in another -o, with a lower learning_rate or muon_rate under "
+                "[recipe]."
             )
 
     def _seed_dropout(self, step: int) -> None:

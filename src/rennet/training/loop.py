@@ -10,29 +10,20 @@ from rennet.corpus.ragged import Integers
 from rennet.folder import Run, Weights
 from rennet.training.checks import Checker
 from rennet.training.clock import Clock
-from rennet.training.display import Display, duration
+from rennet.training.display import Display, duration, roughly
 from rennet.training.keeper import Keeper
 from rennet.training.learner import Learner
+from rennet.training.meter import Meter
 from rennet.training.optimizer import schedule
 from rennet.training.pace import Pace
 from rennet.training.ranks import Ranks
-from rennet.training.signals import Stopped, stop_requests
+from rennet.training.signals import Stopped, Stops
 
 _ROWS = 100  # of metrics, in a run
 _SAVE_SECONDS = 30
 _SAVE_SHARE = 0.02  # of the time, at most
-
-
-@dataclass
-class _Window:
-    """The steps since the last row of metrics."""
-
-    loss: float = 0.0
-    pieces: int = 0
-    pairs: int = 0
-    steps: int = 0
-    seconds: float = 1e-9
-    rate: float = 0.0
+_FORECAST_STEP = 12
+_SAMPLE_CHARACTERS = 150
 
 
 @dataclass
@@ -47,90 +38,87 @@ class Loop:
     keeper: Keeper | None  # only the leader has one
     clock: Clock
     display: Display
-    _window: _Window = field(default_factory=_Window)
+    _meter: Meter = field(default_factory=Meter)
     _batches: list[Integers] = field(default_factory=list)
     _next_save: float = 0.0
 
-    def train(self) -> None:
+    def train(self, stops: Stops) -> None:
         self._batches = epoch_batches(self.data, self.recipe, self.run.seed, self.run.epoch)
-        self._plan_save(self.clock.read(awake=True), cost=0)
-        with stop_requests() as requests:
+        self._plan_save(self.clock.read(), cost=0)
+        with stops.deferred():
             while self.run.progress < 1:
-                before = self.run.progress
-                stop = self._step(requests)
+                before = self.run
+                stop = self._step(stops)
                 if self.keeper:
                     self._attend_to(self.keeper, before, stopping=bool(stop))
                 if stop:
-                    raise Stopped(stop, self.run.steps)
+                    self.ranks.meet()
+                    raise Stopped(stop)
 
-    def _step(self, requests: list[int]) -> int:
+    def _step(self, stops: Stops) -> int:
         """Gives the number of the signal that any rank has had, or 0."""
         run, started = self.run, self.clock.read()
-        rows, share = self._batches[run.batch], schedule(self.recipe, run.steps, run.progress)
-        own_loss = self.learner.step(self.data, rows, run.steps, share)
+        rows = self._batches[run.batch]
+        own_loss = self.learner.step(self.data, rows, run.steps, self._share(run))
         seconds = self.clock.read() - started
         self._update(steps=run.steps + 1, pairs=run.pairs + len(rows), seconds=started + seconds)
         # The leader's clock decides, so that all ranks use one learning rate and end together.
         progress = self.pace.progress(self.run, seconds) * self.ranks.leads
-        signal = requests[0] if requests else 0
+        signal = stops.received
         loss, progress, signals, stopping = self.ranks.sum(own_loss, progress, signal, bool(signal))
         self.learner.require_finite(self.run.steps, loss)
         self._update(progress=progress, batch=run.batch + 1)
         if self.run.batch == len(self._batches):
             self._update(epoch=run.epoch + 1, batch=0)
             self._batches = epoch_batches(self.data, self.recipe, run.seed, self.run.epoch)
-        self._count(rows, loss, seconds, share)
-        return round(signals / stopping) if stopping else 0
+        pieces = int(self.data.target.lengths[rows].sum())
+        self._meter.count(loss=loss, pieces=pieces, pairs=len(rows), seconds=seconds)
+        return (signal or round(signals / stopping)) if stopping else 0
 
-    def _count(self, rows: Integers, loss: float, seconds: float, share: float) -> None:
-        window = self._window
-        window.loss += loss
-        window.pieces += int(self.data.target.lengths[rows].sum())
-        window.pairs += len(rows)
-        window.steps += 1
-        window.seconds += seconds
-        window.rate = share * self.recipe.learning_rate
+    def _share(self, run: Run) -> float:
+        """Of the learning rate, for the step that starts from here."""
+        return schedule(self.recipe, run.steps, run.progress)
 
-    def _attend_to(self, keeper: Keeper, progress_before: float, *, stopping: bool) -> None:
+    def _attend_to(self, keeper: Keeper, before: Run, *, stopping: bool) -> None:
         """The leader's work between two steps."""
-        row, line = self._metrics()
-        self.display.status(line, self.run.progress)
-        checking = self.pace.check_is_due(self.run)
-        if checking:
+        run, row = self.run, self._row(before)
+        left = self.pace.seconds_left(run, self._meter.step_seconds)
+        if self._meter.steps == _FORECAST_STEP and not run.budget.minutes:
+            self.display.say(f"At this speed it will take {roughly(left)}. Ctrl-C stops and saves.")
+        line = f"step {run.steps:,}  epoch {row['epoch']:.1f}  loss {row['loss']:.2f}"
+        line += f"  {duration(left)} left"
+        if checking := self.pace.check_is_due(run):
             row |= self._check(line)
-        if checking or int(_ROWS * self.run.progress) > int(_ROWS * progress_before):
+        else:
+            self.display.status(line, run.progress)
+        if checking or int(_ROWS * run.progress) > int(_ROWS * before.progress):
             keeper.log(row)
-            self._window = _Window()
-        if checking or stopping or self.run.seconds >= self._next_save:
+            self._meter.start_row()
+        if checking or stopping or run.seconds >= self._next_save:
             self._save(keeper)
 
-    def _metrics(self) -> tuple[dict[str, Any], str]:
-        run, window = self.run, self._window
-        row = {
+    def _row(self, before: Run) -> dict[str, Any]:
+        run = self.run
+        return {
             "step": run.steps,
             "seconds": round(run.seconds, 2),
             "epoch": round(run.epoch + run.batch / len(self._batches), 3),
-            "loss": round(window.loss / window.pieces, 5),
-            "learning_rate": window.rate,
-            "pairs_per_second": round(window.pairs / window.seconds, 1),
+            "loss": round(self._meter.loss, 5),
+            "learning_rate": self._share(before) * self.recipe.learning_rate,
+            "pairs_per_second": round(self._meter.pairs_per_second, 1),
         }
-        left = duration(self.pace.seconds_left(run, window.seconds / window.steps))
-        return (
-            row,
-            f"step {run.steps:,}  epoch {row['epoch']:.1f}  loss {row['loss']:.2f}  {left} left",
-        )
 
     def _check(self, line: str) -> dict[str, Any]:
-        run = self.run
+        run, started = self.run, self.clock.read()
         self.learner.require_finite(run.steps, 0, weights_too=True)
         check = self.checker(self.learner.objective)
         self.learner.require_finite(run.steps, check.loss)
-        self._update(checks=run.checks + 1, check_seconds=self.clock.read() - run.seconds)
+        self._update(checks=run.checks + 1, check_seconds=self.clock.read() - started)
         if best := check.beats(run):
             self._update(best_step=run.steps, best_score=check.score, best_loss=check.loss)
         scores = f"dev loss {check.loss:.2f}  {self.checker.metric.label} {check.score:.1f}"
         self.display.say(f"{line}  {scores}{'  best' * best}")
-        self.display.say(f"  {check.source[:150]}  →  {check.translation[:150]}", "dim")
+        self.display.say(f"  {_cut(check.source)}  →  {_cut(check.translation)}", "dim")
         return {
             "dev_loss": round(check.loss, 5),
             "dev_score": round(check.score, 3),
@@ -139,14 +127,16 @@ class Loop:
 
     def _save(self, keeper: Keeper) -> None:
         """Until a check has chosen any, the newest weights stand as the model's."""
-        started = self.clock.read()
+        started, goes_on = self.clock.read(), self.run.progress < 1
         self.learner.require_finite(self.run.steps, 0, weights_too=True)
-        arrays: dict[str, Weights] = {"checkpoint": self.learner.checkpoint()}
+        arrays: dict[str, Weights | None] = {
+            "checkpoint": self.learner.checkpoint() if goes_on else None
+        }
         if self.run.best_step in (0, self.run.steps):
             arrays["weights"] = self.learner.model.arrays()
         self._update(seconds=started)
         keeper.save(arrays, run=self.run)
-        now = self.clock.read(awake=True)
+        now = self.clock.read()
         self._plan_save(now, cost=now - started)
 
     def _plan_save(self, now: float, cost: float) -> None:
@@ -155,3 +145,7 @@ class Loop:
 
     def _update(self, **changes: Any) -> None:
         self.run = self.run.model_copy(update=changes)
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _SAMPLE_CHARACTERS else text[:_SAMPLE_CHARACTERS] + "…"

@@ -1,6 +1,5 @@
 """Several processes under torchrun. A lone process is the only rank of a world of one."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,6 +9,8 @@ from torch import distributed, nn
 
 from rennet.corpus.ragged import Integers
 from rennet.engines.pytorch import pick_device
+from rennet.errors import Error
+from rennet.training.launch import Place, place
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,10 @@ class Ranks:
         distributed.all_reduce(tensor)
         return tensor.tolist()
 
+    def meet(self) -> None:
+        """Wait for the others. Torchrun ends them all once any one has ended badly."""
+        self.sum(0)
+
     def broadcast(self, data: bytes) -> bytes:
         """The leader's bytes, on every rank."""
         length = int(self.sum(len(data) * self.leads)[0])
@@ -55,17 +60,40 @@ class Ranks:
 
 @contextmanager
 def join_ranks(device_name: str) -> Iterator[Ranks]:
-    device = pick_device(device_name)
-    if int(os.environ.get("WORLD_SIZE", "1")) == 1:
-        yield Ranks(device)
+    own = place()
+    if own.size == 1:
+        yield Ranks(pick_device(device_name))
         return
-    if device.type == "cuda":
-        device = torch.device("cuda", int(os.environ.get("LOCAL_RANK", "0")))
-        torch.cuda.set_device(device)
-    else:
-        device = torch.device("cpu")
-    distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+    device = _own_device(device_name, own)
     try:
-        yield Ranks(device, distributed.get_rank(), distributed.get_world_size())
+        distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+    except (ValueError, RuntimeError) as error:
+        cause = str(error).partition("\n")[0].rstrip(".")
+        raise Error(f"cannot join the job's other processes: {cause}. See docs/runs.md.") from error
+    try:
+        yield Ranks(device, own.rank, own.size)
+    except RuntimeError as error:
+        if not (isinstance(error, distributed.DistError) or _is_from_gloo(error)):
+            raise
+        raise Error(
+            f"process {own.rank} has lost touch with another of the job. Any save is intact: "
+            "start them all again with --resume."
+        ) from error
     finally:
         distributed.destroy_process_group()
+
+
+def _own_device(name: str, own: Place) -> torch.device:
+    if pick_device(name).type != "cuda":
+        if name.lower() == "mps":
+            raise Error("several processes cannot share mps. Use --device cpu, or one process.")
+        return torch.device("cpu")
+    if own.local_rank >= (count := torch.cuda.device_count()):
+        raise Error(f"each process needs a GPU of its own. Use --nproc-per-node {count}.")
+    torch.cuda.set_device(own.local_rank)
+    return torch.device("cuda", own.local_rank)
+
+
+def _is_from_gloo(error: RuntimeError) -> bool:
+    """Its errors have no class of their own."""
+    return any(sign in str(error) for sign in ("gloo", "by peer"))

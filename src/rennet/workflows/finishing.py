@@ -1,7 +1,8 @@
-"""The end of a run: score the saved folder, write its report, and drop the checkpoint."""
+"""The end of a run: score the saved folder, write its report, and mark it finished."""
 
 from rennet.corpus.choices import sample
 from rennet.corpus.pairs import Corpus
+from rennet.folder import REPORT
 from rennet.report.training import write_report
 from rennet.scoring import score
 from rennet.training.clock import Clock
@@ -23,7 +24,7 @@ def finish(keeper: Keeper, dev: Corpus, *, threads: int, clock: Clock) -> None:
     texts = [each.text for each in translations]
     scores = score(texts, references, language=manifest.target_language)
     figures: dict[str, float | str] = {
-        "pairs": len(texts),
+        "pairs": float(len(texts)),
         "chrf": scores.chrf,
         "exact": scores.exact,
     }
@@ -36,8 +37,9 @@ def finish(keeper: Keeper, dev: Corpus, *, threads: int, clock: Clock) -> None:
         "run": manifest.run.model_copy(update={"finished": True, "seconds": clock.read()}),
     }
     with keeper.writing():
+        (keeper.path / REPORT).unlink(missing_ok=True)  # a link there must not be followed
         write_report(keeper.path, manifest.model_copy(update=changes), sentences, references)
-    keeper.save({"checkpoint": None}, **changes)
+    keeper.save({}, **changes)
 
 
 def _single_passes(translator: Translator, translations: list[Translation]) -> list[Sentence]:

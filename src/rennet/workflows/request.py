@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -38,7 +39,16 @@ class Request:
     seed: int | None
     init: SavedModel | None
 
-    def split(self, text: Text, seed: int, display: Display) -> Split:
+    def split(
+        self, text: Text, seed: int, display: Display, watch: Callable[[int], None] | None = None
+    ) -> Split:
+        """`watch` is told how many pairs have been read so far."""
+
+        def progress(count: int) -> None:
+            display.status(f"Reading: {count:,} pairs")
+            if watch:
+                watch(count)
+
         def as_in_tutorial(source: str, target: str) -> tuple[str, str] | None:
             pair = preparation.tutorial(source), preparation.tutorial(target)
             return (
@@ -51,7 +61,7 @@ class Request:
             self.reading,
             seed=seed,
             rewrite=as_in_tutorial if text.preparation == "tutorial" else None,
-            progress=lambda count: display.status(f"Reading: {count:,} pairs"),
+            progress=progress,
         )
 
     def checksums(self, split: Split) -> dict[str, str]:
@@ -65,13 +75,31 @@ class Request:
         if self.budget:
             stored["the budget"], asked["the budget"] = describe(run.budget), describe(self.budget)
         for name, value in asked.items():
-            if stored.get(name) != value:
-                raise _changed(f"{name} was {stored.get(name)}, and is now {value}")
+            if name not in stored:
+                raise _changed(f"{name} is not a setting")
+            if stored[name] != value and str(stored[name]) != str(value):
+                raise _changed(f"{name} was {stored[name]}, and is now {value}")
 
     def require_same_data(self, manifest: Manifest, split: Split) -> None:
         for name, checksum in self.checksums(split).items():
             if manifest.run.data.get(name) != checksum:
                 raise _changed(f"{_DATA_NAMES[name]} has changed")
+        for option, before, now in (
+            ("--from", manifest.source_language, split.train.source_language),
+            ("--to", manifest.target_language, split.train.target_language),
+        ):
+            if now and now != before:
+                raise _changed(f"{option} was {before or 'not given'}, and is now {now}")
+
+
+def thinned(split: Split, pairs: int | None) -> Split:
+    """With this many training pairs, evenly spread, or with all."""
+    if pairs is None:
+        return split
+    corpus = split.train
+    rows = [number * len(corpus) // pairs for number in range(pairs)]
+    sources, targets = ([side[row] for row in rows] for side in (corpus.sources, corpus.targets))
+    return replace(split, train=replace(corpus, sources=sources, targets=targets))
 
 
 def wishes_of(config: Config | None, preset: str | None, attention: str | None) -> Layer:
@@ -85,6 +113,8 @@ def wishes_of(config: Config | None, preset: str | None, attention: str | None) 
         {"model": {"attention": attention.lower()}} if attention else {},
     )
     wishes = json.loads(json.dumps(wishes, default=str))  # as a manifest will give them back
+    if isinstance(wishes.get("preset"), str):
+        wishes["preset"] = wishes["preset"].lower()
     if isinstance(model := wishes.get("model"), dict) and isinstance(model.get("attention"), str):
         model["attention"] = SCORE_ALIASES.get(model["attention"], model["attention"])
     return wishes
@@ -106,9 +136,12 @@ def describe(budget: Budget) -> str:
 
 
 def _checksum(corpus: Corpus) -> str:
-    digest = hashlib.sha256()
-    for source, target in zip(corpus.sources, corpus.targets, strict=True):
-        digest.update(f"{source}\t{target}\n".encode(errors="replace"))
+    digest, lines = (
+        hashlib.sha256(),
+        map("\t".join, zip(corpus.sources, corpus.targets, strict=True)),
+    )
+    while chunk := list(islice(lines, 10_000)):
+        digest.update("\n".join([*chunk, ""]).encode(errors="replace"))
     return digest.hexdigest()
 
 

@@ -1,0 +1,56 @@
+"""What a training run says before and after its progress."""
+
+from pathlib import Path
+
+from rennet import folder
+from rennet.corpus.choices import FEW_PAIRS
+from rennet.corpus.split import Split
+from rennet.errors import Error
+from rennet.folder import Manifest, Run
+from rennet.scoring.metrics import METRICS
+from rennet.training.display import Display, duration
+from rennet.workflows.request import describe
+
+_FEW_STEPS = 10
+
+
+def data(display: Display, split: Split, *, adapting: bool) -> None:
+    counts = split.account.counts()
+    parts = ", ".join(f"{count:,} {name}" for name, count in counts.items() if name != "read")
+    display.say(f"Read {counts['read']:,} pairs: {parts}.")
+    for warning in split.account.warnings:
+        display.say(warning, "yellow")
+    usable = len(split.train) + len(split.dev)
+    if usable < FEW_PAIRS and not adapting:
+        advice = "A useful translator needs some thousands."
+        display.say(f"{usable:,} pairs are too few to trust the result. {advice}", "yellow")
+
+
+def budget(display: Display, run: Run, *, chosen: bool) -> None:
+    reason = ", chosen for this corpus (--minutes N sets a time instead)" if chosen else ""
+    if run.sample:
+        reason = f", which is time for about {run.sample:,} of the pairs, taken evenly from all"
+    display.say(f"Budget: {describe(run.budget)}{reason}.")
+
+
+def result(display: Display, path: Path, manifest: Manifest, seconds: float) -> None:
+    scores, run = manifest.scores, manifest.run
+    figures = ", ".join(
+        f"{METRICS[key].label} {scores[key]:.1f}" for key in METRICS if key in scores
+    )
+    pairs = f"{scores['pairs']:,.0f} dev pair{'s' * (scores['pairs'] != 1)}"
+    display.say(
+        f"Done in {duration(seconds)}. Kept step {run.best_step:,} of {run.steps:,}, "
+        f"the best by dev {METRICS[run.metric].label}."
+    )
+    if run.budget.minutes and run.steps < _FEW_STEPS:
+        display.say("That left next to no time for learning. Give more --minutes.", "yellow")
+    display.say(f"The saved model, on {pairs}: {figures}.", "bold")
+    display.say(f"Report: {path / folder.REPORT}")
+
+
+def stopped(path: Path) -> str:
+    try:
+        return f"Stopped. {path} is saved at step {folder.read_manifest(path).run.steps}."
+    except Error:
+        return "Stopped before anything was saved."
