@@ -1,36 +1,33 @@
 """A small way to write ONNX graphs, with the layers that PyTorch's weights stand for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
+from rennet.engines import wire
+from rennet.engines.wire import Shape
 from rennet.errors import Error
 
-FLOAT, INT32, INT64 = TensorProto.FLOAT, TensorProto.INT32, TensorProto.INT64
-_OPSET, _IR_VERSION = 18, 9
-
 Value = str  # the name of a tensor in the graph
-Shape = Sequence[int | str]
 
 
 class Graph:
     def __init__(self, name: str, weights: Mapping[str, NDArray[Any]]) -> None:
         self._name, self._weights = name, weights
-        self._nodes: list[NodeProto] = []
-        self._inputs: list[ValueInfoProto] = []
-        self._outputs: list[ValueInfoProto] = []
-        self._constants: list[NDArray[Any]] = []
+        self._nodes: list[bytes] = []
+        self._inputs: list[bytes] = []
+        self._outputs: list[bytes] = []
+        self._constants: list[bytes] = []
 
     def input(self, name: str, kind: int, shape: Shape) -> Value:
-        self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        self._inputs.append(wire.value_info(name, kind, shape))
         return name
 
     def output(self, name: str, value: Value, kind: int, shape: Shape) -> None:
-        self._nodes.append(helper.make_node("Identity", [value], [name]))
-        self._outputs.append(helper.make_tensor_value_info(name, kind, shape))
+        self._nodes.append(wire.node("Identity", value, name, {}))
+        self._outputs.append(wire.value_info(name, kind, shape))
 
     def op(self, kind: str, *inputs: Any, **attributes: Any) -> Value:
         """An input that is not a Value becomes a constant."""
@@ -39,14 +36,13 @@ class Graph:
     def ops(self, kind: str, count: int, *inputs: Any, **attributes: Any) -> list[Value]:
         names = [x if isinstance(x, str) else self.constant(x) for x in inputs]
         outputs = [f"{kind}{len(self._nodes)}_{index}" for index in range(count)]
-        self._nodes.append(helper.make_node(kind, names, outputs, **attributes))
+        self._nodes.append(wire.node(kind, names, outputs, attributes))
         return outputs
 
     def constant(self, value: Any) -> Value:
-        array = np.asarray(value)
-        kind = np.float32 if array.dtype.kind == "f" else np.int64
-        self._constants.append(array.astype(kind, copy=False))
-        return f"constant{len(self._constants) - 1}"
+        name = f"constant{len(self._constants)}"
+        self._constants.append(wire.tensor(name, np.asarray(value)))
+        return name
 
     def weight(self, name: str) -> NDArray[Any]:
         if name not in self._weights:
@@ -78,9 +74,4 @@ class Graph:
         return self.ops("Split", count, x, axis=-1, num_outputs=count)
 
     def serialise(self) -> bytes:
-        graph = helper.make_graph(self._nodes, self._name, self._inputs, self._outputs)
-        opset = helper.make_opsetid("", _OPSET)
-        model = helper.make_model(graph, opset_imports=[opset], ir_version=_IR_VERSION)
-        for index, array in enumerate(self._constants):
-            model.graph.initializer.append(numpy_helper.from_array(array, f"constant{index}"))
-        return bytes(model.SerializeToString())
+        return wire.model(self._name, self._nodes, self._constants, self._inputs, self._outputs)

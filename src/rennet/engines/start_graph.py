@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rennet.config import PAD, Architecture
-from rennet.engines.builder import FLOAT, INT32, INT64, Graph, Shape, Value
+from rennet.engines.builder import Graph, Value
+from rennet.engines.wire import FLOAT, INT32, INT64, Shape
 from rennet.folder import Weights
 
 # ONNX orders the gates i o f g and z r n; PyTorch, i f g o and r z n.
@@ -75,7 +76,7 @@ def _layer(
         *(x, gates("weight_ih"), gates("weight_hh"), bias, lengths),
         hidden_size=config.hidden_size // directions,
         direction="bidirectional" if directions == 2 else "forward",
-        linear_before_reset=1 if config.cell == "gru" else None,
+        **{"linear_before_reset": 1} if config.cell == "gru" else {},
     )
     h = g.op("Reshape", g.op("Transpose", outputs, perm=[0, 2, 1, 3]), [0, 0, -1])
     h = g.op("Add", h, x) if config.is_residual(index) else h

@@ -3,8 +3,9 @@
 import numpy as np
 
 from rennet.config import Architecture
-from rennet.engines.builder import FLOAT, INT64, Graph, Value
+from rennet.engines.builder import Graph, Value
 from rennet.engines.start_graph import memory_shapes, scaled, state_parts, with_positions
+from rennet.engines.wire import FLOAT, INT64
 from rennet.folder import Weights
 
 

@@ -24,7 +24,7 @@ class Attention(nn.Module):
     It returns the context [B, T, H] and the weights [B, A, T, S], as they are before dropout.
     """
 
-    def __init__(self, dropout: float = 0.0) -> None:
+    def __init__(self, *, dropout: float = 0.0) -> None:
         super().__init__()
         self.dropout = dropout
 
@@ -62,8 +62,8 @@ class DotAttention(Attention):
 class GeneralAttention(Attention):
     """e = (W q + b) . h (Luong et al. 2015)."""
 
-    def __init__(self, size: int, dropout: float = 0.0) -> None:
-        super().__init__(dropout)
+    def __init__(self, size: int, *, dropout: float = 0.0) -> None:
+        super().__init__(dropout=dropout)
         self.query = nn.Linear(size, size)
 
     def score(self, query: Tensor, keys: Tensor, position: int, product: Product) -> Tensor:
@@ -73,8 +73,8 @@ class GeneralAttention(Attention):
 class AdditiveAttention(Attention):
     """e = v . tanh(W_q q + W_k h + b) (Bahdanau et al. 2015)."""
 
-    def __init__(self, size: int, dropout: float = 0.0) -> None:
-        super().__init__(dropout)
+    def __init__(self, size: int, *, dropout: float = 0.0) -> None:
+        super().__init__(dropout=dropout)
         self.query = nn.Linear(size, size, bias=False)
         self.key = nn.Linear(size, size)
         self.v = nn.Parameter(torch.empty(size).uniform_(-(size**-0.5), size**-0.5))
@@ -90,8 +90,8 @@ class AdditiveAttention(Attention):
 class MultiHeadAttention(Attention):
     """e = W_q (q + p_t) . W_k (h + p_j) / sqrt(H / A) for each head; p are sinusoidal positions."""
 
-    def __init__(self, size: int, heads: int, dropout: float = 0.0) -> None:
-        super().__init__(dropout)
+    def __init__(self, size: int, heads: int, *, dropout: float = 0.0) -> None:
+        super().__init__(dropout=dropout)
         self.heads = heads
         self.query = nn.Linear(size, size)
         self.key = nn.Linear(size, size, bias=False)
@@ -136,13 +136,13 @@ def attention_for(config: Architecture) -> Attention | None:
     size, dropout = config.hidden_size, config.dropout * ("attention" in config.dropout_on)
     match config.attention:
         case "dot" if config.heads > 1:
-            return MultiHeadAttention(size, config.heads, dropout)
+            return MultiHeadAttention(size, config.heads, dropout=dropout)
         case "dot":
-            return DotAttention(dropout)
+            return DotAttention(dropout=dropout)
         case "general":
-            return GeneralAttention(size, dropout)
+            return GeneralAttention(size, dropout=dropout)
         case "additive":
-            return AdditiveAttention(size, dropout)
+            return AdditiveAttention(size, dropout=dropout)
         case "none":
             return None
 

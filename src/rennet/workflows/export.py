@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import onnx
+import onnxruntime
 
 from rennet.config import END, MARKS, PAD, UNKNOWN
 from rennet.corpus.marks import NAME_OR_NUMBER
@@ -85,22 +85,13 @@ def _describe(saved: SavedModel) -> dict[str, Any]:
 
 
 def _interface(name: str, data: bytes) -> dict[str, Any]:
-    graph = onnx.load_model_from_string(data).graph
-    return {
-        "file": f"{name}.onnx",
-        "inputs": _tensors(graph.input),
-        "outputs": _tensors(graph.output),
-    }
+    session = onnxruntime.InferenceSession(data, providers=["CPUExecutionProvider"])
+    inputs, outputs = _tensors(session.get_inputs()), _tensors(session.get_outputs())
+    return {"file": f"{name}.onnx", "inputs": inputs, "outputs": outputs}
 
 
-def _tensors(values: Iterable[onnx.ValueInfoProto]) -> dict[str, Any]:
+def _tensors(values: Iterable[Any]) -> dict[str, Any]:
     return {
-        value.name: {
-            "type": str(onnx.helper.tensor_dtype_to_np_dtype(value.type.tensor_type.elem_type)),
-            "shape": [
-                axis.dim_param or axis.dim_value for axis in value.type.tensor_type.shape.dim
-            ],
-            "meaning": _MEANINGS[value.name],
-        }
+        value.name: {"type": value.type, "shape": value.shape, "meaning": _MEANINGS[value.name]}
         for value in values
     }
