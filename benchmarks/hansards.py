@@ -24,7 +24,8 @@ def error_rate(output: str, gold: Path) -> str:
     }
     right, recalled = len(found & possible), len(found & sure)
     rate = 1 - (right + recalled) / (len(found) + len(sure))
-    return f"AER {100 * rate:.1f}, precision {right / len(found):.1%}, recall {recalled / len(sure):.1%}"
+    precision, recall = right / len(found), recalled / len(sure)
+    return f"AER {100 * rate:.1f}, precision {precision:.1%}, recall {recall:.1%}"
 
 
 def main() -> None:

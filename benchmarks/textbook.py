@@ -1,4 +1,4 @@
-"""The textbook's model on Multi30k German to English, with each score and one bidirectional encoder.
+"""The textbook's model on Multi30k German to English, with each score, and once bidirectional.
 
     python benchmarks/textbook.py DATA WORK
 

@@ -2,8 +2,8 @@
 
     python benchmarks/tutorial.py DATA WORK sgd adam muon
 
-About 1,000 pairs that share no sentence with the rest are the test set. Training holds a dev set out
-of the rest. The recipes of one pair a step run on one thread, since a second does not help them.
+About 1,000 pairs that share no sentence with the rest are the test set. Training holds a dev set
+out of the rest. The recipes of one pair a step run on one thread.
 """
 
 import argparse

@@ -11,7 +11,7 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")  # tiny models only lose by thread
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
-# A model-written toy language pair: adjectives follow their noun in one, and precede it in the other.
+# Model-written toy languages: adjectives follow their noun in one, and precede it in the other.
 NOUNS = {"chat": "cat", "chien": "dog", "cheval": "horse", "loup": "wolf", "lapin": "rabbit"}
 ADJECTIVES = {"noir": "black", "blanc": "white", "gris": "grey", "triste": "sad", "calme": "calm"}
 VERBS = {"voit": "sees", "suit": "follows", "aime": "likes", "cherche": "seeks"}

@@ -68,7 +68,8 @@ def test_names():
 
     assert public(translator) == "source_language target_language translate"
     assert public(translation) == (
-        "alternatives attention confidence heatmap match score source source_tokens target_tokens text"
+        "alternatives attention confidence heatmap match score source source_tokens "
+        "target_tokens text"
     )
     assert public(translation.heatmap()) == "save source target weights"
 

@@ -84,7 +84,8 @@ class _Editor:
     def __init__(self, chance: random.Random, pairs: Sequence[Pair]) -> None:
         self._chance = chance
         words = {word.lower() for pair in pairs[:5000] for word in _WORD.findall(" ".join(pair))}
-        self._words = sorted(word for word in words if word.isalpha() and word.islower()) or ["a"]
+        cased = sorted(word for word in words if word.isalpha() and word.islower())
+        self._words: list[str] = cased or ["a"]
 
     def edit(self, pair: Pair, links: list[Link]) -> Pair:
         chance = self._chance

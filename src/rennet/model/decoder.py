@@ -137,7 +137,7 @@ class Decoder(nn.Module):
     ) -> Decoded:
         """The same as `forward`, one step at a time."""
         steps: list[Decoded] = []
-        for position, step in enumerate(embedded.split(1, 1)):
+        for position, step in enumerate(torch.split(embedded, 1, 1)):
             steps.append(self(step, state, memory, position, product))
             state = steps[-1].state
         rows = [step.weights for step in steps if step.weights is not None]

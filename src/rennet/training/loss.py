@@ -53,7 +53,9 @@ class OutputLoss(torch.autograd.Function):
         for_features, for_weight, for_bias = [], torch.zeros_like(weight), torch.zeros_like(bias)
         w, b = weight.to(products), bias.to(products)
         for x, y in zip(
-            features.to(products).split(rows), targets[:, None].split(rows), strict=True
+            torch.split(features.to(products), rows),
+            torch.split(targets[:, None], rows),
+            strict=True,
         ):
             log_probs = F.linear(x, w, b).log_softmax(-1, dtype=features.dtype)
             likelihood += log_probs.gather(1, y).sum()

@@ -21,7 +21,8 @@ def spell(surfaces: Sequence[str], copies: Mapping[str, str] | None = None) -> S
 
     A mark becomes the word that `copies` gives for it. Any other mark joins the piece before it.
     """
-    text, tokens, firsts, first = "", [], [], 0
+    tokens: list[Token] = []
+    text, firsts, first = "", [], 0
     for index, surface in enumerate(surfaces):
         if surface and surface in MARKS:
             surface = (copies or {}).get(surface, "")
@@ -37,6 +38,5 @@ def spell(surfaces: Sequence[str], copies: Mapping[str, str] | None = None) -> S
 def merge_attention(attention: Floats, target: Spelling, source: Spelling) -> Floats:
     """From [heads, pieces, pieces] to tokens: columns are summed, and rows averaged."""
     columns = np.add.reduceat(attention, source.firsts, axis=2)
-    sizes = np.diff([*target.firsts, attention.shape[1]]).astype(np.float32)
-    merged: Floats = np.add.reduceat(columns, target.firsts, axis=1) / sizes[:, None]
-    return merged
+    sizes = np.diff([*target.firsts, attention.shape[1]])
+    return (np.add.reduceat(columns, target.firsts, axis=1) / sizes[:, None]).astype(np.float32)
