@@ -10,6 +10,7 @@ from rennet.corpus.file import File
 from rennet.corpus.pairs import Reading
 from rennet.corpus.part import Part
 from rennet.corpus.readers.aligned import BARS, read_bars
+from rennet.corpus.readers.anki import anki_separator, read_anki
 from rennet.corpus.readers.delimited import find_separator, named_separator, read_delimited
 from rennet.corpus.readers.jsonl import is_record, read_jsonl
 from rennet.corpus.text import glimpse
@@ -29,6 +30,7 @@ _FOREIGN = {
     b"\x28\xb5\x2f\xfd": "packed with Zstandard. Unpack it first",
     b"PAR1\x15": "a Parquet file. Export it as JSON Lines or CSV",
     b"%PDF-": "a PDF. Put its sentences and their translations in a table",
+    b"{\\rtf": "rich text. Save it as plain text",
     b"SQLite format": "a database. Export the memory as TMX",
     b"\xde\x12\x04\x95": "a compiled catalogue. Give its .po file",
     b"\xff\xfe\x00\x00": "in UTF-32. Save it as UTF-8",
@@ -101,6 +103,8 @@ def _text_reader(file: File, reading: Reading) -> Reader | None:
         file.suffix not in (".tsv", ".csv") and is_record(lines[0])
     ):
         return partial(read_jsonl, file)
+    if separator := anki_separator(lines[0]):
+        return partial(read_anki, file, separator)
     separator = named_separator(reading)
     if not separator and 2 * sum(BARS in line and "\t" not in line for line in lines) > len(lines):
         return partial(read_bars, file)

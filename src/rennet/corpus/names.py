@@ -50,6 +50,7 @@ def side_languages(first: str, second: str, reading: Reading) -> tuple[str | Non
 
 def direction(name: str, *, among: tuple[str, str] | None = None) -> tuple[str, str] | None:
     """Two language codes in a row, as in `europarl.de-en`: common ones, or those given."""
+    found = []
     for words in _TWO_CODES.findall(name):
         one, other = (None if word in _NOT_LANGUAGES else from_tag(word) for word in words)
         if one is None or other is None or one == other:
@@ -57,8 +58,8 @@ def direction(name: str, *, among: tuple[str, str] | None = None) -> tuple[str, 
         if among and {one, other} == set(map(base, among)):
             return one, other
         if not among and is_common(one) and is_common(other) and not _is_locale(*words):
-            return one, other
-    return None
+            found.append((one, other))
+    return found[0] if len(set(found)) == 1 else None  # my_de_en may not be from Burmese
 
 
 def _is_locale(language: str, region: str) -> bool:

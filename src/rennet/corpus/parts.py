@@ -90,6 +90,7 @@ def _readers(paths: list[Path], reading: Reading) -> Iterator[Reader]:
                 raise _one_column(waiting)
             yield from readers
         elif waiting:
+            _refuse_one_language(waiting, item, paths, reading)
             yield partial(read_sides, waiting, item)
             waiting = None
         else:
@@ -117,6 +118,18 @@ def _are_named_as_sides(first: File, second: object, reading: Reading) -> bool:
     if endings[0] == endings[1]:
         return False
     return all(end in names.ROLES or names.side_language(end, reading) for end in endings)
+
+
+def _refuse_one_language(first: File, second: File, paths: list[Path], reading: Reading) -> None:
+    """`*.fr *.en` puts French beside French. Alone, noisy.fr and clean.fr are two sides."""
+    if first.suffix != second.suffix or not names.side_language(first.suffix[1:], reading):
+        return
+    endings = {Path(path.name.lower().removesuffix(".gz")).suffix for path in paths}
+    if any(names.side_language(end[1:], reading) for end in endings - {first.suffix}):
+        raise Error(
+            f"{first.name} and {second.name} are in one language, and would be read as two sides. "
+            "Name each file right before the file of its translations, or give their prefixes."
+        )
 
 
 def _one_column(file: File) -> Error:

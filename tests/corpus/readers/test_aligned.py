@@ -99,3 +99,12 @@ def test_sides_saved_by_a_spreadsheet_lose_its_quotes(save, pairs_in):
 
 def test_one_name_is_enough_where_the_user_speaks_of_its_language(save, pairs_in):
     assert pairs_in(save("English.txt", ENGLISH), save("mine.txt", FRENCH), way="fr en") == PAIRS
+
+
+def test_files_that_are_listed_language_by_language_are_refused(save, pairs_in):
+    french, english = ([save(f"{name}.{end}", text) for name in "ab"]
+                       for end, text in (("fr", FRENCH), ("en", ENGLISH)))  # fmt: skip
+    with pytest.raises(Error, match=r"a\.fr and b\.fr are in one language"):
+        pairs_in(*french, *english)
+    assert pairs_in("a.fr", "a.en", "b.fr", "b.en") == 2 * PAIRS
+    assert pairs_in(*french) == [(source, source) for source, _ in PAIRS]

@@ -33,3 +33,8 @@ def test_a_record_without_both_sides_is_counted(save):
 def test_a_broken_record_is_named_with_its_line(line, save, pairs_in):
     with pytest.raises(Error, match=r"a\.jsonl, line 2"):
         pairs_in(save("a.jsonl", '{"fr": "Oui.", "en": "Yes."}\n' + line))
+
+
+def test_records_of_another_shape_are_told_the_right_one(save, pairs_in):
+    with pytest.raises(Error, match="nested deeper"):
+        pairs_in(save("a.jsonl", '{"messages": [{"content": "Oui."}, {"content": "Yes."}]}'))

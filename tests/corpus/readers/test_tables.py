@@ -4,6 +4,7 @@ import pytest
 
 from rennet import Error
 from rennet.corpus.pairs import Reading
+from rennet.corpus.parts import parts_of
 from rennet.corpus.read import read
 
 PAIRS = [
@@ -62,10 +63,15 @@ FORMS = {
     "provenance.csv": "source,fr,en\n" + rows('a book,"{}","{}"'),
     "unknown-headings.csv": "Rang,Avant,Après\n" + rows('{n},"{}","{}"'),
     "joined.tsv": "fr\ten\n" + TSV.replace("\nVa", "\nfr\ten\nVa"),
+    "joined-with-marks.tsv": "\ufefffr\ten\n" + TSV.replace("\nVa", "\n\ufefffr\ten\nVa"),
+    "screens.csv": "Screen,Source,Target,Hint\n" + rows('page {n} top,"{}","{}",see {n} too'),
+    "pinyin.csv": "Chinese,Pinyin,English\n" + rows('"{}",ma {n},"{}"'),
     "all-quoted.tsv": rows('"{}"\t"{}"'),
     "excel-quoted.txt": TSV.replace("Oui, merci.\tYes, thanks.", '"Oui, merci."\t"Yes, thanks."'),
     "break-in-cell.csv": CSV.replace("est le", "est\r\nle"),
     "break-in-cell.tsv": TSV.replace("Où est le café ?", '"Où est\nle café ?"'),
+    "r.tsv": '"fr"\t"en"\n' + rows('"{n}"\t"{}"\t"{}"'),
+    "r.csv": '"fr","en"\n' + rows('"{n}","{}","{}"'),
     "bars.txt": rows("{} ||| {}"),
 }
 
@@ -154,6 +160,19 @@ def test_a_refusal_names_the_option_that_settles_it(case, save, pairs_in):
     assert pairs_in(path, **options) == PAIRS
 
 
+@pytest.mark.parametrize("way", ["", "fr en"])
+@pytest.mark.parametrize(
+    "header",
+    ["Sentence,Source,Translation", "Word,Pronunciation,English", "Word,Pronunciation,Meaning",
+     "text,label,translation", "Hanzi,Pinyin,English"],
+)  # fmt: skip
+def test_a_heading_that_only_looks_like_a_side_is_not_trusted(header, way, save, pairs_in):
+    path = save("a.csv", header + "\n" + rows('"{}",book {n},"{}"'))
+    with pytest.raises(Error, match="--columns"):
+        pairs_in(path, way=way)
+    assert pairs_in(path, way=way, columns="1,3") == PAIRS
+
+
 def test_commas_and_semicolons_in_every_row_need_a_choice(save, pairs_in):
     path = save("a.csv", "un,une;a,an\nle,la;the\n")
     with pytest.raises(Error, match="--separator"):
@@ -169,8 +188,13 @@ def test_columns_can_be_named_by_headings_that_mean_nothing(save, pairs_in):
     ("content", "options", "message"),
     [
         ("", {}, "a.csv is empty"),
+        ("{\\rtf1\\ansi\n" + TSV, {}, "rich text"),
+        (rows('"{}"\t"{}"')[:-3], {}, "line 3: a quote is left open"),
+        ("src,mt,ref\nOui,Yeah,Yes\n", {}, "--columns"),
+        ("src,mt,ref\nOui,Yeah,Yes\n", {"way": "fr en"}, "--columns"),
         ("\n \n", {}, "a.csv is empty"),
         ("fr,en\n", {}, "only a header"),
+        ("fr,en\n" + CSV + "en,fr\nGo!,Va !\n", {}, "line 5: the header comes again"),
         ("Bonjour.\nOui, merci.\nAu revoir.\n", {}, "only one column"),
         (CSV[:-5], {}, "line 3: a quote is left open"),
         ('a,b\n"Oui" dit-il,"Yes" he said\n', {}, "line 2: a cell goes on"),
@@ -199,6 +223,34 @@ def test_a_file_name_shows_the_order_of_its_columns(save, pairs_in):
     assert pairs_in(path, way="fr en") == pairs_in(path, way="fr en", reverse=True) == PAIRS
     assert read(path, Reading(reverse=True)).source_language == "fr"
     assert read(save("fr-ca.tsv", TSV)).target_language is None
+    assert read(save("my_fr_en.tsv", TSV)).source_language is None
+
+
+@pytest.mark.parametrize(
+    ("name", "credit"),
+    [("fra.txt", "\tCC-BY 2.0 (France) Attribution: tatoeba.org #{n}"), ("fra-eng/fra.txt", "")],
+)
+def test_a_file_from_manythings_has_english_first(name, credit, save, pairs_in):
+    path = save(name, rows("{1}\t{0}" + credit))
+    assert pairs_in(path, way="fr en") == pairs_in(path, way="fr en", reverse=True) == PAIRS
+    assert pairs_in(path) == pairs_in(path, way="en fr") == SWAPPED
+    assert read(path).target_language == "fr"
+    assert pairs_in(save("mine/fra.txt", TSV), way="fr en") == PAIRS
+
+
+def test_short_words_within_a_word_list_are_no_header(save, pairs_in):
+    assert len(pairs_in(save("a.tsv", "cat\tgato\nis\tes\ndog\tperro\n"), way="en es")) == 3
+    assert len(pairs_in(save("b.tsv", "kat\tchat\nen\tet\nhond\tchien\n"))) == 3
+
+
+def test_a_glossary_may_name_its_languages_in_each_row(save, pairs_in):
+    path = save("a.csv", "cat,chat,EN,FR\nhouse,maison,EN,FR\n")
+    assert pairs_in(path) == [("cat", "chat"), ("house", "maison")]
+
+
+def test_rows_like_pairs_above_a_header_are_not_lost_in_silence(save):
+    (part,) = parts_of(save("a.tsv", TSV + "fr\ten\n" + TSV), Reading())
+    assert "line 4 is taken as the header" in part.warnings[0]
 
 
 def test_lengths_tell_a_translation_from_a_note(save, pairs_in):

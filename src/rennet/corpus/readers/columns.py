@@ -47,9 +47,11 @@ def choose_columns(
         places = _by_heading(headings, columns, reading) or _by_content(name, headings, columns)
     offered = [_language(headings[i], reading, rare=True) for i in places]
     if len(places) == 2 and not any(offered) and not reading.columns:
-        offered = _from_file_name(name, reading)
+        offered = _from_manythings(name, rows[0], reading) or _from_file_name(name, reading)
     unnamed = None in offered or len(set(offered)) < len(offered)
-    if len(places) > 2 and unnamed and not (any(offered) and any(wanted(reading))):
+    found = [bool(matches(tag, offered)) for tag in wanted(reading) if tag]
+    settled = any(found) and (all(found) or offered.count(None) < 2)  # by --from and --to
+    if len(places) > 2 and unnamed and not settled:
         raise _unclear(name, places, columns)
     first, second = (1, 0) if reading.reverse else (0, 1)
     if any(offered):
@@ -89,11 +91,30 @@ def _by_heading(headings: list[Heading], columns: list[list[str]], reading: Read
     if len(named + sides) > 1:
         rare = [i for i in rare if headings[i].role != "bookkeeping"]
     order = {"source": 0, "target": 2}
-    places = sorted(named + sides + rare, key=lambda i: (order.get(headings[i].role or "", 1), i))
+    places = named + sides + rare
     if len(places) == 1:
-        others = [i for i, h in enumerate(headings) if h.role == "text" and i not in places]
-        places = sorted(places + others, key=lambda i: (order.get(headings[i].role or "", 1), i))
+        places += [i for i, h in enumerate(headings) if h.role == "text" and i not in places]
+    if len(places) == 2:
+        places += _rivals(places, headings, is_text)
+    places.sort(key=lambda i: (order.get(headings[i].role or "", 1), i))
     return places if len(places) > 1 else []
+
+
+def _rivals(places: list[int], headings: list[Heading], is_text: list[bool]) -> list[int]:
+    """Other columns that may be meant, where a chosen heading gives only a role.
+
+    In "Sentence, Source, Translation" the source is a book, and in "Word, Pronunciation, English"
+    the pronunciation is no side at all.
+    """
+    by_role = [i for i in places if not headings[i].language]
+    plain = {headings[i].role for i in places} == {"source", "target"}
+    is_credit = any(headings[i].role == "source" and not is_text[i] for i in by_role)
+    return [
+        i
+        for i, heading in enumerate(headings)
+        if by_role and i not in places and is_text[i] and heading.role != "bookkeeping"
+        if is_credit or heading.role == "text" or (i < max(by_role) and not plain)
+    ]
 
 
 def _by_content(name: str, headings: list[Heading], columns: list[list[str]]) -> list[int]:
@@ -161,6 +182,17 @@ def _fit(one: list[str], other: list[str]) -> float:
         return 0.0
 
 
+def _from_manythings(name: str, row: Sequence[str], reading: Reading) -> list[str | None]:
+    """In manythings.org's `fra-eng.zip/fra.txt`, English comes first, whatever the names say."""
+    path = PurePath(name.removesuffix(".gz"))
+    as_published = path.parent.name.removesuffix(".zip") == f"{path.stem}-eng"
+    credited = len(row) == 3 and "Attribution: tatoeba.org" in row[2]
+    if not (re.fullmatch(r"[a-z]{3}\.txt", path.name) and (as_published or credited)):
+        return []
+    other = names.side_language(path.stem, reading)
+    return ["en", None if all(wanted(reading)) else other] if other not in (None, "en") else []
+
+
 def _from_file_name(name: str, reading: Reading) -> list[str | None]:
     """The languages of `eng-fra.txt`, unless the user speaks of others."""
     source, target = wanted(reading)
@@ -172,6 +204,7 @@ def _from_file_name(name: str, reading: Reading) -> list[str | None]:
 
 
 def _unclear(name: str, places: list[int], columns: list[list[str]]) -> Error:
+    places = sorted(places)
     shown = ", ".join(f"{i + 1} ({next(filter(None, columns[i]), '')[:30]!r})" for i in places[:8])
     return Error(
         f"{name} has text in columns {shown}. Say which are the source and the target with "

@@ -59,9 +59,9 @@ def find_separator(file: File, lines: list[str], reading: Reading) -> str | None
 def read_delimited(file: File, separator: str, reading: Reading) -> Part:
     about = f"{NAMES.get(separator, repr(separator))}-separated text"
     if separator != "\t":
-        rows = _quoted_rows(file.name, file.lines(), separator)
+        rows = quoted_rows(file.name, file.lines(), separator)
     elif _is_quoted_by_spreadsheet(file):
-        rows = _quoted_rows(file.name, file.lines(), separator)
+        rows = quoted_rows(file.name, file.lines(), separator)
         about += ", quoted by a spreadsheet"
     else:
         rows = ((number, line.split("\t")) for number, line in enumerate(file.lines(), 1))
@@ -73,7 +73,7 @@ def read_delimited(file: File, separator: str, reading: Reading) -> Part:
 def single_column(file: File) -> Iterator[str]:
     """The lines of a one-column file, without the quotes that a spreadsheet put around them."""
     if file.suffix in (".csv", ".tsv") and _is_quoted_by_spreadsheet(file):
-        return (" ".join(cells) for _, cells in _quoted_rows(file.name, file.lines(), "\t"))
+        return (" ".join(cells) for _, cells in quoted_rows(file.name, file.lines(), "\t"))
     return file.lines()
 
 
@@ -87,7 +87,7 @@ def _share(lines: list[str], pattern: str) -> float:
 
 def _has_header(lines: list[str], mark: str, reading: Reading) -> bool:
     try:
-        rows = list(islice(_quoted_rows("", lines, mark), 30))
+        rows = list(islice(quoted_rows("", lines, mark), 30))
     except Error:
         return False
     header = find_header(rows, reading)
@@ -97,7 +97,7 @@ def _has_header(lines: list[str], mark: str, reading: Reading) -> bool:
     return 2 * sum(len(cells) > 1 for cells in below) >= len(below)
 
 
-def _quoted_rows(name: str, lines: Iterable[str], separator: str) -> Iterator[Cells]:
+def quoted_rows(name: str, lines: Iterable[str], separator: str) -> Iterator[Cells]:
     ended = (line.replace("\r", " ").rstrip(" ") + "\n" for line in lines)
     reader = csv.reader(ended, delimiter=separator, skipinitialspace=separator != " ", strict=True)
     line = 1
@@ -123,10 +123,10 @@ def _is_quoted_by_spreadsheet(file: File) -> bool:
     if not any(b'"' in block for block in file.blocks()):
         return False
     bare_text = bare_comma = for_comma = for_nothing = False
-    for record in _records(file.lines()):
+    for count, record in enumerate(_records(file.lines())):
         cells = _split_quoted(record)
-        if cells is None:
-            return False
+        if cells is None:  # if all text was quoted up to here, the file may just be cut off
+            return count > 1 and for_nothing and _split_quoted(record + '"') is not None
         for quoted, text in cells:
             if not quoted:
                 bare_text = bare_text or any(map(str.isalpha, text))

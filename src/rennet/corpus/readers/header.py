@@ -12,7 +12,7 @@ MAX_COLUMNS = 1000  # further ones are not looked at
 
 def find_header(rows: Sequence[tuple[int, Sequence[str]]], reading: Reading) -> int | None:
     """The place of the header among a table's first rows. All that is above it is a title."""
-    filled = [i for i, (_, cells) in enumerate(rows) if _width(cells)][: MAX_TITLE + 1]
+    filled = [i for i, (_, cells) in enumerate(rows) if count_filled(cells)][: MAX_TITLE + 1]
     start = [[cell.strip() for cell in rows[i][1][:MAX_COLUMNS]] for i in filled]
     widest, likely, plain = 0, None, None
     for order, cells in enumerate(start):
@@ -21,7 +21,7 @@ def find_header(rows: Sequence[tuple[int, Sequence[str]]], reading: Reading) -> 
             codes = [heading.language for heading in headings.values() if heading.known]
             return filled[order] if len(set(codes) - {None}) == len(headings) > 1 else plain
         if len(headings) > 1 and not _names_each_rows_language(headings, cells, start):
-            set_apart = widest < len(headings) or not _width(rows[filled[order] - 1][1])
+            set_apart = widest < len(headings) or not count_filled(rows[filled[order] - 1][1])
             if _is_plain_header(headings, cells, reading, set_apart=set_apart):
                 plain = filled[order]
             elif widest < 2 and _is_likely_header(headings, cells, start[order + 1 :], reading):
@@ -41,10 +41,8 @@ def _names_each_rows_language(
 ) -> bool:
     """As in "French, English, Bonjour, Hello", row after row."""
     named = [i for i, heading in headings.items() if heading.language]
-    alike = [
-        row for row in rows if row != cells and all(row[i : i + 1] == [cells[i]] for i in named)
-    ]
-    return bool(named and alike)
+    repeats = (sum(row[i : i + 1] == [cells[i]] for i in named) for row in rows if row != cells)
+    return bool(named) and max(repeats, default=0) >= min(2, len(named))
 
 
 def _sure_languages(headings: dict[int, Heading], reading: Reading) -> set[str | None]:
@@ -61,7 +59,10 @@ def _is_plain_header(
         return True
     sure = _sure_languages(headings, reading)
     wordy = any(heading.wordy for heading in headings.values())
-    if len(sure) > 1 and (set_apart or (not wordy and sure & {"en", *wanted(reading)})):
+    expected = sure & {"en", *wanted(reading)}
+    if all(len(cell) < 4 and cell == cell.lower() for cell in cells):  # "is, es" may be two words
+        expected = expected if sure <= {*WIDESPREAD, *wanted(reading)} else set()
+    if len(sure) > 1 and (set_apart or (expected and not wordy)):
         return True
     return {"source", "target"} <= {heading.role for heading in headings.values()}
 
@@ -105,5 +106,5 @@ def _heads_numbers(cells: list[str], below: list[list[str]]) -> bool:
     )
 
 
-def _width(cells: Sequence[str]) -> int:
+def count_filled(cells: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)

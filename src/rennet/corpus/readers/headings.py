@@ -18,11 +18,12 @@ _WORDS: dict[Role, str] = {  # where a heading has words of two roles, the first
     "target": """target targets tgt trg translation translations translated output reference msgstr
         back cible traduction übersetzung ziel zieltext zielsprache traducción destino traduzione
         tradução vertaling перевод 译文 訳文 pronunciation phonemes phones ipa answer response
-        completion meaning definition label""",
+        completion meaning definition label ref""",
     "source": """source sources src original input msgid front quelle quelltext ausgangstext
         ausgangssprache origen originale оригинал 原文 spelling graphemes question prompt""",
     "text": """text texts sentence sentences segment string phrase phrases word words term terms
-        texte texto testo frase satz mot column col field version lang language langue sprache""",
+        texte texto testo frase satz mot column col field version lang language langue sprache
+        pinyin""",
 }
 _ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
 WIDESPREAD = {"de", "en", "es", "fr", "pt", "ru", "zh"}

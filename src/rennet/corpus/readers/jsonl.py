@@ -11,6 +11,7 @@ from rennet.corpus.readers.table import SAMPLE, read_table
 from rennet.errors import Error
 
 Record = dict[str, str]
+_EXAMPLE = '{"fr": "Oui.", "en": "Yes."}'
 _DECODER = json.JSONDecoder(
     strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: ""
 )
@@ -26,6 +27,11 @@ def is_record(line: str) -> bool:
 def read_jsonl(file: File, reading: Reading) -> Part:
     sample = [record for _, record in islice(_records(file), SAMPLE)]
     keys = list(dict.fromkeys(key for record in sample for key in record))[:200]
+    if len(keys) < 2:
+        raise Error(
+            f"{file.name}: its records do not have two texts side by side. Each line holds one "
+            f"whole pair, such as {_EXAMPLE}; texts that are nested deeper are not read."
+        )
     rows = ((line, [record.get(key, "") for key in keys]) for line, record in _records(file))
     header = [] if all(map(str.isdigit, keys)) else keys
     return read_table(file.name, "JSON Lines", rows, reading, header=header, keep_blank=True)
@@ -41,7 +47,7 @@ def _records(file: File) -> Iterator[tuple[int, Record]]:
             raise Error(
                 f"{file.name}, line {number}: broken or cut-off JSON Lines "
                 f"({getattr(error, 'msg', error)}). Each line holds one whole pair, such as "
-                """{"fr": "Oui.", "en": "Yes."}; `jq -c '.[]'` makes that from one long list."""
+                f"{_EXAMPLE}; `jq -c '.[]'` makes that from one long list."
             ) from None
 
 

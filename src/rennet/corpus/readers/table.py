@@ -6,10 +6,12 @@ from itertools import chain, islice
 from rennet.corpus.pairs import Reading
 from rennet.corpus.part import KEEP, Part, Row
 from rennet.corpus.readers.columns import Cells, Choice, choose_columns
-from rennet.corpus.readers.header import find_header
+from rennet.corpus.readers.header import count_filled, find_header
+from rennet.corpus.readers.headings import understand
 from rennet.errors import Error
 
 SAMPLE = 1000  # filled rows that decide on the columns
+BOM = "\ufeff"  # joined files leave their marks inside
 
 
 def read_table(
@@ -27,20 +29,29 @@ def read_table(
     `keep_blank` is for formats in which a row without text is a record, not just white space.
     """
     sample = list(islice(rows, SAMPLE)) if keep_blank else _sample(rows)
+    warnings = []
     if not header and (place := find_header(sample, reading)) is not None:
         line, header = sample[place]
+        if sum(count_filled(cells) >= count_filled(header) for _, cells in sample[:place]) > 1:
+            warnings.append(
+                f"{name}: line {line} is taken as the header, and the rows above it as a title. "
+                "If they are pairs, move the header to the top."
+            )
         sample = sample[place + 1 :]
         about += f", header on line {line}"
-    filled = [cells for _, cells in sample if _filled(cells)]
+    filled = [cells for _, cells in sample if count_filled(cells)]
     if not filled:
         raise Error(f"{name} holds no pairs" + (", only a header." if header else "."))
-    pairs = [cells for cells in filled if _filled(cells) > 1] or filled
+    pairs = [cells for cells in filled if count_filled(cells) > 1] or filled
+    if header and _has_row_names(header, pairs):
+        header = ["", *header]
     choice = choose_columns(name, header, pairs, reading)
     shown = (
         repr(header[i].strip()) if i < len(header) and header[i].strip() else str(i + 1)
         for i in (choice.source, choice.target)
     )
-    part = Part(name, f"{about}, columns {' and '.join(shown)}", choice.languages, iter(()))
+    about += f", columns {' and '.join(shown)}"
+    part = Part(name, about, choice.languages, iter(()), warnings, can_slip=True)
     width = len(header) or _usual_width(pairs)
     for place in (choice.source, choice.target):
         if len(pairs) > 2 and not reading.columns and _counts_rows(pairs, place):
@@ -48,8 +59,7 @@ def read_table(
     rows = chain(sample, rows)
     if not reading.columns:
         rows = _within(part, rows, width, _usual_width(pairs), strict)
-    part.rows = _pairs(rows, choice, header, keep_blank)
-    part.can_slip = True
+    part.rows = _pairs(name, rows, choice, header, keep_blank)
     return part
 
 
@@ -57,7 +67,7 @@ def _sample(rows: Iterator[Cells]) -> list[Cells]:
     """The first rows, with each run of empty ones cut down to one."""
     sample: list[Cells] = []
     for row in rows:
-        if _filled(row[1]) or (sample and _filled(sample[-1][1])):
+        if count_filled(row[1]) or (sample and count_filled(sample[-1][1])):
             sample.append(row)
         if len(sample) >= SAMPLE:
             break
@@ -68,6 +78,15 @@ def _usual_width(rows: Sequence[Sequence[str]]) -> int:
     """The fewest cells that a fair share of the rows have."""
     widths = sorted(map(len, rows))
     return max(2, widths[len(widths) // 10])
+
+
+def _has_row_names(header: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    """R numbers the rows in a first column that has no cell in the header."""
+    return (
+        bool(header[0].strip())
+        and understand(header[0], Reading()).role != "bookkeeping"
+        and all(len(row) == len(header) + 1 and row[0].isdigit() for row in rows)
+    )
 
 
 def _counts_rows(rows: Sequence[Sequence[str]], place: int) -> bool:
@@ -82,7 +101,8 @@ def _within(
     count = first = 0
     for line, cells in rows:
         if len(cells) > width and (
-            _filled(cells[width:]) or (len(cells) > usual and _filled(cells) > 2 and strict)
+            count_filled(cells[width:])
+            or (len(cells) > usual and count_filled(cells) > 2 and strict)
         ):
             if strict:
                 raise Error(
@@ -100,16 +120,22 @@ def _within(
 
 
 def _pairs(
-    rows: Iterable[Cells], choice: Choice, header: Sequence[str], keep_blank: bool
+    name: str, rows: Iterable[Cells], choice: Choice, header: Sequence[str], keep_blank: bool
 ) -> Iterator[Row]:
     """Without empty rows, and without the header where joined files repeat it."""
     first, second = choice.source, choice.target
+    headings = [header[i].lstrip(BOM) if i < len(header) else "" for i in (first, second)]
     for line, cells in rows:
         source = cells[first] if first < len(cells) else ""
         target = cells[second] if second < len(cells) else ""
-        if keep_blank or ((source.strip() or _filled(cells)) and cells != header):
+        if source.lstrip(BOM) in headings and all(headings) and not keep_blank:
+            sides = [source.lstrip(BOM), target.lstrip(BOM)]
+            if sides == headings:
+                continue
+            if sides == headings[::-1]:
+                raise Error(
+                    f"{name}, line {line}: the header comes again, with its columns swapped. "
+                    "Put the rows from there on in a file or a sheet of their own."
+                )
+        if keep_blank or source.strip() or count_filled(cells):
             yield line, source, target, KEEP
-
-
-def _filled(cells: Sequence[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)
