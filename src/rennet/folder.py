@@ -49,6 +49,7 @@ class Run(Section):
     budget: Budget
     data: dict[str, str]  # checksums of the training pairs, the dev pairs and any --init weights
     metric: Literal["chrf", "exact"]  # what the best weights are chosen by
+    opening_seconds: float = 0.0  # of a budget in minutes, gone once the data was read
     sample: Count | None = None  # the training pairs in use, where time was too short for all
     parameters: int = 0
     steps: int = 0

@@ -1,5 +1,6 @@
 """A look at the dev set during training, and whether the weights are the best so far."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,7 +16,8 @@ from rennet.scoring.metrics import METRICS
 from rennet.training.loss import Batch, Objective
 from rennet.translate.decoding import Decoding
 
-_NOISE = 1.0  # points of a dev score that chance explains
+_NOISE = 1.0  # points of a dev score that chance explains, on this many pairs:
+_NOISE_PAIRS = 300
 _TOKENS = 1500
 _MAX_CHARACTERS = 1000  # of a source; decoding a longer one would hold up training
 
@@ -23,6 +25,7 @@ _MAX_CHARACTERS = 1000  # of a source; decoding a longer one would hold up train
 class Check(NamedTuple):
     loss: float
     score: float
+    pairs: int
     source: str
     translation: str
 
@@ -30,8 +33,8 @@ class Check(NamedTuple):
         """A higher score wins, and so does the same within noise at a lower loss."""
         if run.best_score is None or run.best_loss is None:
             return True
-        lower_loss = self.loss < run.best_loss
-        return self.score >= run.best_score - (_NOISE if lower_loss else 0)
+        noise = _NOISE * math.sqrt(_NOISE_PAIRS / self.pairs)
+        return self.score >= run.best_score - (noise if self.loss < run.best_loss else 0)
 
 
 class Checker:
@@ -57,4 +60,4 @@ class Checker:
         model.train()
         texts = [best.text for (best,) in found]
         value = score(texts, self._references).value(self.metric)
-        return Check(loss, value, self._sources[self._shown], texts[self._shown])
+        return Check(loss, value, self.size, self._sources[self._shown], texts[self._shown])

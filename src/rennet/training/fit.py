@@ -36,13 +36,11 @@ def fit(
     threads = torch.get_num_threads()
     manifest, run, recipe = start.manifest, start.manifest.run, start.manifest.settings.recipe
     data = _training_data(start, split.train, threads, display)
-    checked = dev_sizes(run.budget)[0]
+    checked = dev_sizes(run)[0]
     dev = sample(split.dev.sources, checked), sample(split.dev.targets, checked)
     checker = Checker(manifest, start.encoder, *dev)
     batches = len(epoch_batches(data, recipe, run.seed, 0))
-    pace = Pace(
-        run.budget, batches=batches, pieces=len(data.target.values), dev_pairs=len(split.dev)
-    )
+    pace = Pace(run, batches=batches, pieces=len(data.target.values), dev_pairs=len(split.dev))
     learner = Learner(manifest, start.checkpoint, ranks)
     start.checkpoint.clear()
     if ranks.size > 1:

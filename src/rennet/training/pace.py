@@ -8,41 +8,45 @@ from rennet.folder import Run
 _MOST_EPOCHS = 200  # a budget in minutes ends early on a corpus that is long since learnt by heart
 _FEWEST_STEPS = 300
 _PIECES_A_CHECK, _STEPS_A_CHECK, _SECONDS_A_CHECK = 150_000, 250, 30
-_OPENING_SECONDS = 3.0  # to load the libraries
-_CLOSING_SECONDS = 3.0  # to save, open the model, write the report and exit
+_OPENING_SECONDS = 4.0  # at least, to load the libraries and read the data
+_CLOSING_SECONDS = 2.5  # to save, open the model, write the report and exit
 _FEWEST_PAIRS = 1000  # that a budget is taken to afford
 _MOST_HEADROOM = 6  # for a machine or a model that is this many times faster than the usual
 _BEAM_COST = 1.8  # of the final score and report for a dev pair, against a check's
 
 
-def _working_seconds(minutes: float) -> float:
-    return max(60 * minutes - _OPENING_SECONDS - _CLOSING_SECONDS, 1)
+def _working_seconds(minutes: float, opening_seconds: float) -> float:
+    return max(60 * minutes - max(opening_seconds, _OPENING_SECONDS) - _CLOSING_SECONDS, 1)
 
 
-def affordable_pairs(budget: Budget, corpus: Corpus, power: float) -> int | None:
+def affordable_pairs(
+    budget: Budget, corpus: Corpus, *, opening_seconds: float, power: float
+) -> int | None:
     """How many pairs are worth preparing, if not all: training would never reach the rest.
 
     `power` is the speed of the hardware against two cores.
     """
     if not budget.minutes or len(corpus) <= _FEWEST_PAIRS:
         return None
-    minutes = _working_seconds(budget.minutes) / 60
+    minutes = _working_seconds(budget.minutes, opening_seconds) / 60
     headroom = min(1 + 2 * minutes, _MOST_HEADROOM)
     epochs = Profile.of(corpus).epochs(Budget(minutes=minutes)) * headroom * power
     return max(round(epochs * len(corpus)), _FEWEST_PAIRS) if epochs < 1 else None
 
 
-def dev_sizes(budget: Budget) -> tuple[int, int]:
+def dev_sizes(run: Run) -> tuple[int, int]:
     """The most dev pairs for a check, and for the final score: a short budget affords fewer."""
-    seconds = min(_working_seconds(budget.minutes), 1000) if budget.minutes else 1000
+    minutes = run.budget.minutes
+    seconds = min(_working_seconds(minutes, run.opening_seconds), 1000) if minutes else 1000
     checked = min(max(int(3 * seconds), 20), 300)
     return checked, min(max(int(seconds * min(seconds / 2, 20)), checked), 5000)
 
 
 class Pace:
-    def __init__(self, budget: Budget, *, batches: int, pieces: int, dev_pairs: int) -> None:
+    def __init__(self, run: Run, *, batches: int, pieces: int, dev_pairs: int) -> None:
         """`batches` and `pieces` are an epoch's."""
-        checked, scored = (min(size, dev_pairs) for size in dev_sizes(budget))
+        budget = run.budget
+        checked, scored = (min(size, dev_pairs) for size in dev_sizes(run))
         self._closing_checks = 1 + _BEAM_COST * scored / checked
         self._seconds = 60 * budget.minutes if budget.minutes else None
         if self._seconds:

@@ -44,10 +44,10 @@ class Stops:
 @contextmanager
 def stop_signals() -> Iterator[Stops]:
     """May be nested. Python gives signals to the main thread alone."""
-    stops, numbers = Stops(), []
-    if threading.current_thread() is threading.main_thread():
-        current = signal.getsignal(signal.SIGTERM)
-        stops, numbers = (current, []) if isinstance(current, Stops) else (stops, _numbers())
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    outer = signal.getsignal(signal.SIGTERM) if in_main_thread else None
+    stops = outer if isinstance(outer, Stops) else Stops()
+    numbers = _numbers() if in_main_thread and stops is not outer else []
     before = {number: signal.signal(number, stops) for number in numbers}
     try:
         yield stops

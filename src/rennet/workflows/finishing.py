@@ -18,7 +18,7 @@ _MAX_CHARACTERS = 1000  # of a source in the report
 
 def finish(keeper: Keeper, dev: Corpus, *, threads: int, clock: Clock) -> None:
     manifest, translator = keeper.manifest, load(keeper.path, threads=threads)
-    count = dev_sizes(manifest.run.budget)[1]
+    count = dev_sizes(manifest.run)[1]
     references = [translator._raw.saved.target.prepare(t) for t in sample(dev.targets, count)]
     translations = translator.translate(sample(dev.sources, count), attention=True)
     texts = [each.text for each in translations]

@@ -107,12 +107,12 @@ def wishes_of(config: Config | None, preset: str | None, attention: str | None) 
     if attention is not None and attention.lower() not in _SCORES:
         raise Error(f"there is no attention {attention!r}. Choose from {', '.join(_SCORES)}.")
     from_file = {} if config is None else config
-    wishes = merge(
+    given = merge(
         from_file if isinstance(from_file, Mapping) else read_config(Path(from_file)),
         {"preset": preset.lower()} if preset else {},
         {"model": {"attention": attention.lower()}} if attention else {},
     )
-    wishes = json.loads(json.dumps(wishes, default=str))  # as a manifest will give them back
+    wishes: Layer = json.loads(json.dumps(given, default=str))  # as a manifest gives them back
     if isinstance(wishes.get("preset"), str):
         wishes["preset"] = wishes["preset"].lower()
     if isinstance(model := wishes.get("model"), dict) and isinstance(model.get("attention"), str):

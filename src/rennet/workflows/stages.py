@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rennet.corpus.split import Split
 from rennet.errors import Error
@@ -100,21 +100,27 @@ class Stages:
         request = self.request
         telling.data(self.display, split, adapting=bool(request.init))
         self.display.status("Learning the vocabularies")
-        ranks = self._ranks
+        timed = self._fit_to_minutes(split, self._ranks)
         from rennet.training.start import begin
 
-        power = ranks.size * (
-            max(self.threads / 2, 1) if ranks.device.type == "cpu" else _GPU_POWER
-        )
-        sample = affordable_pairs(request.budget, split.train, power) if request.budget else None
-        manifest, encoder = plan(request, thinned(split, sample), self._seed)
-        if sample:
-            changes = {"sample": sample, "data": request.checksums(split)}
-            manifest = manifest.model_copy(update={"run": manifest.run.model_copy(update=changes)})
+        manifest, encoder = plan(request, thinned(split, timed.get("sample")), self._seed)
+        manifest = manifest.model_copy(update={"run": manifest.run.model_copy(update=timed)})
         telling.budget(self.display, manifest.run, chosen=not request.budget)
         keeper = Keeper(self.path, manifest)
         begin(keeper, encoder, split.account, request.init)
         return keeper
+
+    def _fit_to_minutes(self, split: Split, ranks: "Ranks") -> dict[str, Any]:
+        """What a budget in minutes changes about the run, now that some of it is gone."""
+        budget, spent = self.request.budget, self.clock.read()
+        if not (budget and budget.minutes):
+            return {}
+        each = max(self.threads / 2, 1) if ranks.device.type == "cpu" else _GPU_POWER
+        pairs = affordable_pairs(
+            budget, split.train, opening_seconds=spent, power=ranks.size * each
+        )
+        thinning = {"sample": pairs, "data": self.request.checksums(split)} if pairs else {}
+        return {"opening_seconds": spent} | thinning
 
     def _resume(self, stored: Manifest) -> Keeper:
         self.display.say(f"Resuming at step {stored.run.steps}.")
