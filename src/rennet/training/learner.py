@@ -1,8 +1,6 @@
 """A model with its optimiser: one training step, and the state that a checkpoint holds."""
 
-import ctypes
 import math
-import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -14,6 +12,7 @@ from rennet.corpus.ragged import Integers
 from rennet.errors import Error
 from rennet.folder import Manifest, Weights
 from rennet.model.seq2seq import Seq2Seq
+from rennet.training.heap import Heap
 from rennet.training.loss import Batch, Objective
 from rennet.training.optimizer import Optimizer
 from rennet.training.ranks import Ranks
@@ -27,21 +26,12 @@ def torch_settings(threads: int) -> Iterator[None]:
     before = torch.get_num_threads(), torch.get_rng_state()
     torch.set_flush_denormal(True)  # they make a processor many times slower
     torch.set_num_threads(threads)
-    _keep_freed_memory()
     try:
         yield
     finally:
         torch.set_flush_denormal(False)
         torch.set_num_threads(before[0])
         torch.set_rng_state(before[1])
-
-
-def _keep_freed_memory() -> None:
-    """Left alone, glibc gives each large tensor back to the system and faults it in again."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold = -1, -3  # from malloc.h
-        ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
-        ctypes.CDLL(None).mallopt(trim_threshold, 256 << 20)
 
 
 def as_checkpoint(weights: Weights) -> Weights:
@@ -58,6 +48,7 @@ class Learner:
         self.objective = Objective(
             self.model, self._recipe.label_smoothing, _products(ranks.device)
         )
+        self._heap = Heap()
         self._shared = ranks.wrap(self.objective)
         self._optimizer = Optimizer(self.model, self._recipe)
         for name, tensor in self._optimizer.state.items() if manifest.run.steps else ():
@@ -82,8 +73,8 @@ class Learner:
         """Learn from a batch. Gives the negative log-likelihood of this rank's part of it."""
         self._seed_dropout(number)
         own, weight = self._ranks.share(rows)
-        by_token = self._recipe.loss_per == "token"
-        units = int(data.target.lengths[rows].sum()) if by_token else len(rows)
+        pieces = int(data.target.lengths[rows].sum())
+        units = pieces if self._recipe.loss_per == "token" else len(rows)
         loss, plain = self._shared(Batch.of(data, own, self._ranks.device))
         (loss * (weight / units)).backward()
         if self._recipe.clip_norm:
@@ -91,6 +82,7 @@ class Learner:
             parameters = self.model.parameters()
             torch.nn.utils.clip_grad_norm_(parameters, self._recipe.clip_norm, foreach=at_once)
         self._optimizer.step(share)
+        self._heap.after_step(pieces)
         return float(plain) * bool(weight)
 
     def require_finite(self, step: int, loss: float, *, weights_too: bool = False) -> None:
