@@ -10,7 +10,7 @@ from pathlib import Path
 
 from command import rennet
 
-STEPS = 900
+STEPS = 700
 
 
 def error_rate(output: str, gold: Path) -> str:

@@ -8,7 +8,8 @@ import random
 import string
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
 import regex
 
@@ -29,7 +30,7 @@ Span = tuple[int, int]
 class Link(NamedTuple):
     source: Span
     target: Span
-    shared: str  # the name or number, where both sides have the same one
+    kind: Literal["name", "number", "word"]
 
 
 def copy_examples(sources: Sequence[str], targets: Sequence[str], seed: int) -> list[Pair]:
@@ -39,11 +40,14 @@ def copy_examples(sources: Sequence[str], targets: Sequence[str], seed: int) -> 
     linked = [item for item in zip(pairs, _word_links(pairs), strict=True) if item[1]]
     if not linked:
         return []
-    named = [item for item in linked if any(link.shared.isalpha() for link in item[1])]
-    numbered = [item for item in linked if any(link.shared[:1].isdigit() for link in item[1])]
+    named = [item for item in linked if any(link.kind == "name" for link in item[1])]
+    numbered = [item for item in linked if any(link.kind == "number" for link in item[1])]
     count = min(int(SHARE * len(sources)), _MAX_EXAMPLES)
-    chosen = chance.choices(linked, k=count * 11 // 20)
-    for pool, share in ((named, 0.35), (numbered, 0.1)):  # a few such pairs must not flood the rest
+    chosen = chance.choices(linked, k=count * 2 // 5)
+    for pool, share in (
+        (named, 0.35),
+        (numbered, 0.25),
+    ):  # a few such pairs must not flood the rest
         chosen += chance.choices(pool, k=min(int(share * count), 5 * len(pool))) if pool else []
     editor = _Editor(chance, pairs)
     return [editor.edit(pair, links) for pair, links in chosen]
@@ -55,10 +59,21 @@ def _word_links(pairs: Sequence[Pair]) -> list[list[Link]]:
     if not (source.values.size and target.values.size):
         return [[] for _ in pairs]
     positions = find_links(source, target, threshold=0.6)
+    numerals = _numerals([source for source, _ in pairs])
     return [
-        _links_of(pair, positions.values[start : start + length].tolist())
+        _links_of(pair, positions.values[start : start + length].tolist(), numerals)
         for pair, start, length in zip(pairs, positions.starts, positions.lengths, strict=True)
     ]
+
+
+def _numerals(texts: Sequence[str]) -> set[str]:
+    """Words such as "three": they often stand before what digits stand before, such as "years"."""
+    bigrams = [bigram for text in texts for bigram in pairwise(_WORD.findall(text.lower()))]
+    as_first, as_second = (Counter(bigram[side] for bigram in bigrams) for side in (0, 1))
+    after_digits = Counter(second for first, second in bigrams if first[0].isdigit())
+    counted = {word for word, n in after_digits.items() if n > max(2, as_second[word] / 30)}
+    counting = Counter(first for first, second in bigrams if second in counted)
+    return {word for word, n in counting.items() if n > max(4, as_first[word] / 5)}
 
 
 def _numbered(texts: Sequence[str]) -> Ragged:
@@ -68,15 +83,17 @@ def _numbered(texts: Sequence[str]) -> Ragged:
     return Ragged.of([[numbers[word] for word in row] for row in rows])
 
 
-def _links_of(pair: Pair, positions: list[int]) -> list[Link]:
+def _links_of(pair: Pair, positions: list[int], numerals: set[str]) -> list[Link]:
     words, links = list(_WORD.finditer(pair[0])), []
     for target, position in zip(_WORD.finditer(pair[1]), positions, strict=True):
         if position == UNLINKED:
             continue
         source = words[position]
         shared = source[0] == target[0] and NAME_OR_NUMBER.fullmatch(source[0])
-        if shared or max(len(source[0]), len(target[0])) > 3:
-            links.append(Link(source.span(), target.span(), source[0] if shared else ""))
+        if source[0].lower() in numerals or (shared and source[0][0].isdigit()):
+            links.append(Link(source.span(), target.span(), "number"))
+        elif shared or max(len(source[0]), len(target[0])) > 3:
+            links.append(Link(source.span(), target.span(), "name" if shared else "word"))
     return links
 
 
@@ -90,7 +107,7 @@ class _Editor:
     def edit(self, pair: Pair, links: list[Link]) -> Pair:
         chance = self._chance
         slots = chance.sample(SLOTS, len(SLOTS))
-        links = sorted(chance.sample(links, len(links)), key=lambda link: not link.shared)
+        links = sorted(chance.sample(links, len(links)), key=lambda link: link.kind == "word")
         links = links[: chance.choice((1, 1, 1, 2, 2, 3))]
         forms = [self._form(link, slots) for link in links]
         source = _rewrite(pair[0], [link.source for link in links], forms)
@@ -102,19 +119,13 @@ class _Editor:
         """What takes the word's place on both sides, with {} for the word itself."""
         a, b = slots.pop(), slots.pop()
         name, other, number = self._name(), self._name(), self._number()
-        if link.shared[:1].isdigit():
+        if link.kind == "number":
             weights = {number: 80, a: 20}
-        elif link.shared:
-            weights = {
-                name: 56,
-                f"{name} {other}": 24,
-                f"{name}-{other}": 3,
-                a: 15,
-                f"{a}{{}}{b}": 2,
-            }
+        elif link.kind == "name":
+            weights = {name: 56, f"{name} {other}": 26, f"{name}-{other}": 3, a: 15}
         else:
-            weights = {a: 36, f"{a}{{}}{b}": 20, f"{{}} {a}": 12, f"{a} {{}}": 10}
-            weights |= {number: 10, f"{number} {{}}": 8, name: 4 * bool(link.source[0])}
+            weights = {a: 55, f"{a}{{}}{b}": 12, f"{{}} {a}": 10, f"{a} {{}}": 10}
+            weights |= {f"{{}} {number}": 5, name: 4 * bool(link.source[0])}
         return self._chance.choices(list(weights), list(weights.values()))[0]
 
     def _number(self) -> str:

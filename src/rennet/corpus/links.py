@@ -58,14 +58,14 @@ def _posteriors(
         t = target.padded(rows)[:, :, None] % counts.shape[0]
         s = source.padded(rows)[:, None, :] % counts.shape[1]
         cells = t * counts.shape[1] + s  # [B, T, S]
-        joint = counts.take(cells) * _diagonal(target.lengths[rows], source.lengths[rows])
+        joint = counts.take(cells) * diagonal(target.lengths[rows], source.lengths[rows])
         forward, backward = joint / source_totals[s], joint / target_totals[t]
         forward /= forward.sum(2, keepdims=True) + _NULL
         backward /= backward.sum(1, keepdims=True) + _NULL
         yield rows, cells, forward * backward
 
 
-def _diagonal(target_lengths: Integers, source_lengths: Integers) -> Floats:
+def diagonal(target_lengths: Integers, source_lengths: Integers) -> Floats:
     """The prior [B, T, S]: highest where relative positions match, and zero on padding."""
     t, s = (
         ((np.arange(lengths.max()) + 0.5) / lengths[:, None]).astype(np.float32)

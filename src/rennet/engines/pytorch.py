@@ -67,15 +67,15 @@ class TorchEngine:
         )
 
     @torch.no_grad()
-    def align(self, source: Indices, target: Indices) -> Floats:
-        """By forced decoding, how strongly each target piece links to each source piece.
+    def align(self, source: Indices, target: Indices) -> tuple[Floats, Floats | None]:
+        """By forced decoding, the heads' mean attention, and the alignment head's if there is one.
 
-        Gives [B, T - 1, S]: the target's end mark has no row.
+        Both are [B, T - 1, S]: the target's end mark has no row.
         """
         decoded, scores = self._model.force(self._tensor(source), self._tensor(target))
         assert decoded.weights is not None
-        weights = decoded.weights.mean(1)[:, :-1] if scores is None else scores.softmax(-1)
-        return np.asarray(weights.cpu().numpy())
+        guided = None if scores is None else scores.softmax(-1).cpu().numpy()
+        return decoded.weights.mean(1)[:, :-1].cpu().numpy(), guided
 
     def _tensor(self, array: Indices) -> Tensor:
         return torch.from_numpy(array).to(self._device)

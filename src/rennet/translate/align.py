@@ -1,21 +1,27 @@
 """Word links for given pairs, by forced decoding."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from rennet.corpus.batches import by_length
 from rennet.corpus.encoded import Encoder
+from rennet.corpus.links import diagonal
 from rennet.corpus.ragged import Integers
 from rennet.corpus.vocabulary import Vocabulary, Words
 from rennet.engines.protocol import Floats
 from rennet.errors import Error
 from rennet.folder import SavedModel
 
+if TYPE_CHECKING:
+    from rennet.engines.pytorch import TorchEngine
+
 Link = tuple[int, int]  # a source word and a target word, counted from 0
 
-_THRESHOLD = 0.5  # of the alignment head's weight; below it a word has no link
+_THRESHOLD = 0.35  # for the alignment head; below it a word has no link
 _CHUNK, _TOKENS = 2000, 1500
+_TINY = 1e-9
 
 
 def align(
@@ -29,24 +35,30 @@ def align(
 
     engine = TorchEngine.open(saved, "auto", threads)
     encoder = Encoder(saved.source, saved.target, settings.text.copying)
-    threshold = _THRESHOLD if settings.model.alignment_head else 0
     for start in range(0, len(sources), _CHUNK):
-        left, right = (
-            [" ".join(t.split()) for t in side[start : start + _CHUNK]]
-            for side in (sources, targets)
-        )
-        data, links = encoder.encode(left, right), {}
-        for rows in by_length(data, _TOKENS):
-            source, target = data.source.padded(rows), data.target.padded(rows)
-            for at, (row, weights) in enumerate(
-                zip(rows, engine.align(source, target), strict=True)
-            ):
-                columns = _words(
-                    saved.source, left[row], source[at, : data.source.lengths[row] - 1]
-                )
-                lines = _words(saved.target, right[row], target[at, : data.target.lengths[row] - 1])
-                links[row] = _links(weights, lines, columns, threshold)
-        yield from (links[row] for row in range(len(left)))
+        chunk = (side[start : start + _CHUNK] for side in (sources, targets))
+        yield from _align(engine, encoder, *([" ".join(t.split()) for t in side] for side in chunk))
+
+
+def _align(
+    engine: "TorchEngine", encoder: Encoder, sources: list[str], targets: list[str]
+) -> list[list[Link]]:
+    data = encoder.encode(sources, targets)
+    links: list[list[Link]] = [[] for _ in sources]
+    for rows in by_length(data, _TOKENS):
+        source, target = data.source.padded(rows), data.target.padded(rows)
+        source_lengths, target_lengths = data.source.lengths[rows], data.target.lengths[rows]
+        weights, guided = engine.align(source, target)  # [B, T, S]
+        if guided is not None:  # ordinary attention and nearness to the diagonal settle its doubts
+            prior = diagonal(target_lengths, source_lengths)[:, :-1]
+            weights = guided * np.sqrt(weights + 1e-3) * prior
+            weights /= weights.sum(2, keepdims=True) + _TINY
+        for at, row in enumerate(rows):
+            columns = _words(encoder.source, sources[row], source[at, : source_lengths[at] - 1])
+            lines = _words(encoder.target, targets[row], target[at, : target_lengths[at] - 1])
+            if len(lines) and len(columns):
+                links[row] = _links(_by_word(weights[at], lines, columns), guided is not None)
+    return links
 
 
 def _words(vocabulary: Vocabulary, text: str, pieces: Integers) -> Integers:
@@ -62,11 +74,16 @@ def _words(vocabulary: Vocabulary, text: str, pieces: Integers) -> Integers:
     return np.array(owners, np.int64).take(opens - 1, mode="clip") if owners else opens[:0]
 
 
-def _links(weights: Floats, lines: Integers, columns: Integers, threshold: float) -> list[Link]:
-    if not (len(lines) and len(columns)):
-        return []
-    by_word = np.zeros((lines.max() + 1, columns.max() + 1))
-    np.add.at(by_word, (lines[:, None], columns), weights[: len(lines), : len(columns)])
-    by_word /= np.maximum(np.bincount(lines), 1)[:, None]
-    linked = np.flatnonzero(by_word.max(1) > threshold)
-    return sorted(zip(by_word.argmax(1)[linked].tolist(), linked.tolist(), strict=True))
+def _by_word(weights: Floats, lines: Integers, columns: Integers) -> Floats:
+    """[target words, source words]: a word's columns are summed, and its rows averaged."""
+    merged = np.zeros((lines.max() + 1, columns.max() + 1), np.float32)
+    np.add.at(merged, (lines[:, None], columns), weights[: len(lines), : len(columns)])
+    merged /= np.maximum(np.bincount(lines), 1)[:, None]
+    return merged
+
+
+def _links(weights: Floats, guided: bool) -> list[Link]:
+    if guided:  # the other direction: target words compete for a source word
+        weights = weights**2 / (weights.max(0) + _TINY) / np.maximum(weights.sum(0), 1)
+    linked = np.flatnonzero(weights.max(1) > (_THRESHOLD if guided else 0))
+    return sorted(zip(weights.argmax(1)[linked].tolist(), linked.tolist(), strict=True))
