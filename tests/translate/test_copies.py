@@ -13,6 +13,13 @@ CORPUS = [
         ("Łukasz dort.", ("Łukasz", "Łukasz Łukasz"), "Łukasz sleeps."),
         ("O'Connor voit {x}.", ("O'", ""), "O'Connor sees {x}."),
         ("Il voit 3,5 et 1 500.", ("3,", ""), "He sees 3,5 and 1 500."),
+        ("Il voit 7 et 19.", (" and 19", ""), "He sees 7 and 19."),
+        ("Il voit -5.", ("-", ""), "He sees -5."),
+        ("Il voit 06 12 34 56 78.", ("06 ", ""), "He sees 06 12 34 56 78."),
+        ("Il voit 14h30.", ("h30", ""), "He sees 14h30."),
+        ("Il voit B12 et iPhone.", ("B12", "B 12"), "He sees B12 and iPhone."),
+        ("J. K. Rowling dort.", ("J. K.", "I"), "J. K. Rowling sleeps."),
+        ("Il voit 4817.", ("4817", "4817 and 9:00"), "He sees 4817."),
     ],
 )
 def test_a_lost_name_or_number_goes_through_a_slot(scripted, line, wrong, expected):
@@ -27,6 +34,8 @@ def test_a_lost_name_or_number_goes_through_a_slot(scripted, line, wrong, expect
         ("Il voit 3,5.", (",", "."), "He sees 3.5."),
         ("Il voit 3.", ("3", "three"), "He sees three."),
         ("Il dort à 14h30.", ("à 14h30", "at 2:30"), "He sleeps at 2:30."),
+        ("Il dort à 19 heures.", ("à 19 heures", "at 7"), "He sleeps at 7."),
+        ("Il voit trente et 4817.", ("trente", "30"), "He sees 30 and 4817."),
         ("Regarde le chat.", ("Regarde", "Watch"), "Watch the cat."),
     ],
 )

@@ -1,5 +1,7 @@
 import pytest
 
+from rennet import Error
+
 TERMS = {"chat": "tomcat", "chat noir": "panther", "l'été": "summertime", "IL": "Illinois"}
 
 
@@ -38,3 +40,12 @@ def test_a_file_is_read_in_the_models_direction(scripted, tmp_path):
     assert (
         scripted(glossary=path).translate("Le chat voit été.").text == "The tomcat sees summertime."
     )
+
+
+@pytest.mark.parametrize("content", ["chat = tomcat\nchien = hound\n", "de,it\nKatze,gatto\n"])
+def test_a_refusal_names_no_option_that_only_training_has(scripted, tmp_path, content):
+    path = tmp_path / "terms.csv"
+    path.write_text(content)
+    with pytest.raises(Error, match=r"terms\.csv.* a tab") as refusal:
+        scripted(glossary=path)
+    assert "--" not in str(refusal.value)

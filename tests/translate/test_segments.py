@@ -17,6 +17,9 @@ def sentences(translator, line):
         ["Il a env. trois ans, soit 3.5 ans."],
         ["« Viens ! » dit-il.", "« Non. »", "Ah... bon."],
         ["il dort.", "il pleut."],
+        ["Le chat :", "%s, %d"],
+        ["Il dit : {x} dort."],
+        ["Il voit System.Console."],
         ["Il voit {x}.", "{y} dort."],
         ["Il voit www.exemple.fr/a.html.", "Il dort."],
     ],
@@ -71,3 +74,7 @@ def test_a_word_level_job_gets_no_sentence_handling(scripted):
     translator = scripted([("a.b", "a b"), ("ab", "A b")], job="words", spoil=lambda _: "A a a a")
     assert translator.translate(" Ab. {C} ").text == "A a a a"
     assert translator._raw.read == ["ab. {c}"]
+
+
+def test_a_forgotten_space_hides_no_sentence(scripted):
+    assert sentences(scripted(), "Il dort.Chat noir !") == ["Il dort.", "Chat noir !"]

@@ -9,6 +9,7 @@ CODE = [
     "%1$d", "%(n)s", "%.2f", "%1", "{name}", "{{user.name}}", "${X}", "$HOME", "[X6X]", "&amp;",
     "{n, plural, one {# chat} other {# chats}}", "https://exemple.fr/a_(b)?c=1&d=é#e", "<x2/>",
     "tom.b+c@exemple.fr", "/usr/bin/env", "--dry-run", "snake_case", "`le chat`", "notes.txt",
+    "%<PRIu64>", "100%%", "-5 °C", "R&B",
     "🙂", "👨‍👩‍👧", "🇫🇷", "👍🏽", "7️⃣", "Привет мир", "你好", "→", "\ufdd3", "\ufffc",
 ]  # fmt: skip
 HABITS = {
@@ -78,6 +79,11 @@ def test_any_line_gives_one_line(translators, habit, line):
         ("Il voit %d/%d chien(s).", "He sees %d/%d dog(s)."),
         ("Il voit https://a.fr/b, et www.c.fr.", "He sees https://a.fr/b, and www.c.fr."),
         ("Il voit 25/12/2026 et/ou 3,5€.", "He sees 25/12/2026 and/ou 3,5€."),
+        (
+            "Il voit [le chat](https://a.fr/b) et court.",
+            "He sees [the cat](https://a.fr/b) and runs.",
+        ),
+        ("Il voit <img src=a> et court.", "He sees <img src=a> and runs."),
         ("IL VOIT {name}.", "HE SEES {name}."),
     ],
 )
@@ -121,3 +127,13 @@ def test_a_sign_that_is_a_letter_opens_no_placeholder(scripted):
     translator = scripted([(f"${word} kbyr", "big") for word in ("ms", "Er", "jr", "rq", "kl")])
     translator.translate("$hr kbyr")
     assert translator._raw.read == ["$hr kbyr"]
+
+
+def test_a_sign_between_two_words_keeps_them_apart_for_the_model(scripted):
+    translator = scripted()
+    assert translator.translate("Tom & Anne.").text == "Tom & Anne."
+    assert translator._raw.read == [f"Tom {SLOTS[0]} Anne."]
+
+
+def test_a_ligature_is_read_as_its_letters(scripted):
+    assert scripted().translate("Il voit le ﬁls.").text == "He sees the fils."

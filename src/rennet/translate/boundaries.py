@@ -18,6 +18,8 @@ _END = regex.compile(
     rf"(?P<closers>(?:(?![,;:]){_CLOSER}|\s(?=[»”›{CLOSING}](?!\w)))*+)(?P<gap>\s*+)"
 )
 _SPEECH = regex.compile(r':(?=\s*+[«“„"][^«»“”„"]*+$)')  # that goes on past its first sentence
+_VALUE = regex.compile(rf":(?=\s[^\p{{L}}:{HOLE}]*+{HOLE}[^\p{{L}}:]*+$)")  # File: %s
+_RUN_ON = regex.compile(r"(?<=\p{Ll}{2}[.!?])\p{Lu}\p{Ll}++(?![.\w])")  # It rains.We stay.
 _LAST_WORD = regex.compile(r"(?r)(\.?)(\w*)$")
 _NEXT_WORD = regex.compile(rf"[^\w{HOLE}]{{0,12}}+(\w{{1,30}}|{HOLE})")
 _TITLE = regex.compile(r"[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{1,3}")  # Dr, Mrs, St
@@ -44,11 +46,15 @@ class Boundaries:
                 if speech := _SPEECH.search(text, start, end.end("closers")):
                     yield speech.end()
                 yield (start := end.end("closers"))
+        if ":" in text and (label := _VALUE.search(text, start)):
+            yield label.end()
 
     def _is_boundary(self, text: str, end: "regex.Match[str]") -> bool:
         stop, closers = end["stop"], end["closers"]
         apart = end["gap"] or not spaced(stop[-1]) or closers.endswith((CLOSING, ASIDE))
         following = _NEXT_WORD.match(text, end.end())
+        if not apart and (glued := _RUN_ON.match(text, end.end())):
+            apart = glued[0].lower() in self._words
         if not (apart or text[end.end()] == ASIDE) or text[end.end()] in ",;:":
             return False
         after = following[1] if following else ""

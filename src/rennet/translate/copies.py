@@ -10,9 +10,21 @@ from rennet.translate.segments import Segment
 from rennet.translate.spans import Span
 from rennet.translate.writing import NAME, NUMBER, plain
 
-_CANDIDATE = regex.compile(f"(?P<name>{NAME.pattern})|(?P<number>{NUMBER.pattern})")
+# No language has such words: J. K. Rowling, B12, iPhone.
+_LABEL = (
+    rf"(?<![\p{{LC}}\p{{M}}\d])(?:(?:\p{{Lu}}\.[ -]?){{2,4}}{NAME.pattern}"
+    r"|(?:\p{Lu}++\d|\p{Ll}++\p{Lu})[\p{LC}\d]*+)"
+)
+# A telephone number is one number, and a minus sign belongs to its number.
+_FIGURE = rf"\d{{1,3}}+(?:\s\d{{2}}(?![.,:]?\d)){{3,}}+|(?:(?<![^\s(])[-−])?{NUMBER.pattern}"
+_TIME = r"\d{1,2}+h(?P<minutes>\d\d)\b"
+_CANDIDATE = regex.compile(
+    f"(?P<label>{_LABEL})|(?P<name>{NAME.pattern})|(?P<number>{_TIME}|{_FIGURE})"
+)
+_DIGITS = regex.compile(r"\d++")
 _OPENS = regex.compile(r"(?r)(?:^|[:\"«“„.!?])\W*$")
-_SPELT_OUT = 24  # up to here a number may become a word, or another hour of the day
+_SPELT_OUT = 12  # up to here a number may become a word
+_HOURS = 24  # and up to here an hour of the afternoon
 
 
 class Copies:
@@ -27,7 +39,9 @@ class Copies:
         for match in _CANDIDATE.finditer(segment.source):
             text, start = match[0], segment.start + match.start()
             if match["number"]:
-                wanted = self._numbers and _stands_as_it_is(match)
+                wanted = self._numbers and _stands_as_it_is(match, output)
+            elif match["label"]:
+                wanted = self._names and plain(text).lower() not in self._words
             else:
                 wanted = names and self._names and self._is_name(match, output)
             earlier = bisect_left(starts, start + len(text))
@@ -43,13 +57,26 @@ class Copies:
         return not opens or name in output or not name[1:].islower()
 
 
-def _stands_as_it_is(number: "regex.Match[str]") -> bool:
-    """Whether no translation would write it otherwise, as one may write 3, 14h30 or 30e."""
+def _stands_as_it_is(number: "regex.Match[str]", output: str) -> bool:
+    """Whether it must: 3 and 30e may become words, and 19 or 14h30 another hour of the day."""
+    if minutes := number["minutes"]:
+        return minutes != "00" and minutes not in _DIGITS.findall(output)
     text, (start, end) = number.string, number.span()
-    touched = any(
+    if any(
         each.islower() or each.isupper() for each in text[start - 1 : start] + text[end : end + 1]
-    )
-    return not touched and (len(number[0]) > 2 or int(number[0]) > _SPELT_OUT)
+    ):
+        return False
+    if len(number[0]) > 2 or not number[0].isdigit():
+        return True
+    value = int(number[0])
+    new = set(_DIGITS.findall(output)) - set(_DIGITS.findall(text))
+    return value > _SPELT_OUT and not (value <= _HOURS and str(value - 12) in new)
+
+
+def invents(output: str, copies: list[Span], source: str) -> bool:
+    """Whether `output` has more numbers than `source`, whose own it was meant to copy."""
+    numbered = any(not copy.text[0].isalpha() for copy in copies)
+    return numbered and len(NUMBER.findall(output)) > len(NUMBER.findall(source))
 
 
 def intact(output: str, copies: list[Span]) -> bool:
@@ -63,4 +90,6 @@ def intact(output: str, copies: list[Span]) -> bool:
 
 
 def _key(text: str) -> str:
-    return "".join(filter(str.isdigit, text)) or plain(text)
+    if text[0].isalpha():
+        return plain(text)
+    return "-" * (not text[0].isdigit()) + "".join(filter(str.isdigit, text))

@@ -8,7 +8,7 @@ import regex
 
 from rennet.translate.boundaries import Boundaries
 from rennet.translate.confidence import confidence
-from rennet.translate.copies import Copies, intact
+from rennet.translate.copies import Copies, intact, invents
 from rennet.translate.glossary import Glossary, holds
 from rennet.translate.memory import Memory
 from rennet.translate.prompts import Answer, Editor, Prompt, as_seen
@@ -81,7 +81,7 @@ class Pipeline:
         """Each segment's prompt and translations.
 
         Glossary terms, names and numbers are first left in place, since the model writes best
-        around a word that it can read. Only if the output then lacks one are they put in slots.
+        around a word that it can read. They go in slots if the output lacks one or invents one.
         """
         results: dict[int, tuple[Prompt | None, list[Output]]] = {}
         first: dict[int, Prompt] = {}
@@ -111,7 +111,13 @@ class Pipeline:
         terms = [span for span in whole.spans if span.kind == "term"]
         names = prompt.casing.style in ("plain", "uncapitalised")
         copies = self._copies.find(whole, found[0].text, names=names) if self.raw.slots else []
-        sound = [each for each in found if holds(each.text, terms) and intact(each.text, copies)]
+        sound = [
+            each
+            for each in found
+            if holds(each.text, terms)
+            and intact(each.text, copies)
+            and not invents(each.text, copies, whole.source)
+        ]
         if sound and sound[0] is found[0]:
             return sound, None if terms else self.editor.as_common_word(prompt, found[0].text)
         return sound, self.editor.prompt(whole.with_spans([*whole.spans, *copies]))

@@ -62,7 +62,7 @@ def _boundaries(
 def _spaces(span: Span, before: str, after: str) -> tuple[bool, bool]:
     """Whether a span may have a space on either side, given its neighbours in the source."""
     if span.kind == "tag":
-        return not tags.closes(span), tags.closes(span)
+        return not tags.closes(span), tags.closes(span) or after == " "
     if span.wordlike:
         return True, True
     if not all(map(spaced, before + after)):

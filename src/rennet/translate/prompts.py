@@ -26,6 +26,7 @@ _OPEN_ENDING = regex.compile(r"(?r)\s*(\.\.\.|[…,;:，；：、])$")
 _CLOSED = regex.compile(rf"(?r)[\s{TERMINAL},;:]+$")
 _STOPPED = regex.compile(rf"(?r)\s*[{FULL_STOPS}!]+$")
 _NARROW = str.maketrans("，；：、", ",;:,")
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})  # from a PDF
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +73,8 @@ class Editor:
         signs = "".join(next(slots) if span.wordlike else HOLE for span in segment.spans)
         if signs:
             text = _with_slots(text, segment.spans, signs)
+        if self._sentences and "ﬁ" not in self._habits.characters:
+            text = text.translate(_LIGATURES)
         ending = None
         if self._habits.stop:
             if unfinished := _OPEN_ENDING.search(text):

@@ -49,6 +49,7 @@ _PATTERNS = {
     ],
     "mark": [
         r"<[!?][^<>]*+>",
+        r"\]\([^\s()]++\)",  # the end of a Markdown link
         r"\{\\[^{}]*+\}",  # subtitle styles
         r"\x1b\[[\d;]*+m",  # terminal colours
         r"[#*\d]\ufe0f?\u20e3",
@@ -60,9 +61,11 @@ _PATTERNS = {
     "word": [
         rf"<\w[\w:.-]*+{_ATTRIBUTES}/?>",
         r"<%[^<>]*+>",
+        r"\b\p{Lu}{1,3}+&\p{Lu}{1,3}+\b",  # R&B
+        r"(?<![\d.,])[-−]?\d++(?:[.,]\d++)?(?:%%|\s?°[CF]\b)",
         r"[$%#]?\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}",
         r"%[A-Z_]{2,}+%",
-        rf"(?!(?<=\d)%\p{{L}}{{2}})(?:{_PRINTF}[a-zA-Z@]|%%|%\d++)",
+        rf"(?!(?<=\d)%\p{{L}}{{2}})(?:{_PRINTF}(?:[a-zA-Z@]|<PRI\w++>)|%%|%\d++)",
         r"\[[A-Z\d_]++\]",
         r"\$\(\w++\)|\$[A-Za-z_]\w++",
         r"&(?:[a-zA-Z]\w{1,30}|#\d{1,7}|#[xX]\p{AHex}{1,6});",
@@ -142,7 +145,8 @@ def _unseen(characters: str) -> "regex.Pattern[str]":
     amount = (
         rf"(?<!\d[.,:]?)(?:{digits}{symbol}|{symbol}{digits})(?:{symbol}|{digits})*+"  # 1/2, 5€
     )
-    patterns = rf"(?P<foreign>{phrase})|(?P<word>{amount})|(?P<mark>(?:{symbol}\p{{M}}*+)++)"
+    link = rf"(?<=\w )(?=[&+=<>×≠≤≥] \w){symbol}"  # without it, Tom & Anne would read as one name
+    patterns = rf"(?P<foreign>{phrase})|(?P<word>{amount}|{link})|(?P<mark>(?:{symbol}\p{{M}}*+)++)"
     return regex.compile(patterns, regex.V1)
 
 
