@@ -85,6 +85,8 @@ def test_a_document_and_a_glossary(translate, tmp_path):
         (["a", "--attention", "--format", "moses"], "jsonl"),
         (["a", "--n-best", "3", "--beam", "2"], "--beam 2"),
         (["-i", "a.po", "--format", "jsonl"], "as a document"),
+        (["-i", "a.PDF"], "not a kind of file"),
+        (["-i", "a.html", "-o", "a.docx"], "ends in .html"),
         (["\udce9"], "not UTF-8"),
     ],
 )
@@ -104,3 +106,14 @@ def test_a_pipe_is_answered_line_by_line_and_without_torch(model_folder):
             assert child.stdout.readline() == expected + "\n"
         child.stdin.close()
     assert child.returncode == 0
+
+
+def test_only_a_file_that_keeps_its_source_is_translated_in_place(translate, tmp_path):
+    text, catalogue = tmp_path / "a.txt", tmp_path / "a.po"
+    text.write_text(FRENCH)
+    with pytest.raises(Error, match="would lose its source"):
+        translate("-i", text, "-o", text)
+    assert text.read_text() == FRENCH
+    catalogue.write_text(f'msgid "{FRENCH}"\nmsgstr ""\n')
+    translate("-i", catalogue, "-o", catalogue)
+    assert f'msgstr "{ENGLISH}"' in catalogue.read_text()

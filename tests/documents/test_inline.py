@@ -84,3 +84,8 @@ def test_any_order_of_tags_is_well_formed_and_loses_nothing(markup, random):
     assert sorted(each.tag for each in after.iter()) == sorted(each.tag for each in before.iter())
     letters = [sorted("".join(root.itertext()).replace(" ", "")) for root in (before, after)]
     assert letters[0] == letters[1]
+
+
+def test_a_notes_mark_gets_no_space_before_it(through, model):
+    model.answers["le chat<x1/> voit <x2/>."] = "the cat <x1/> sees <x2/>."
+    assert through("a.html", "le chat<sup>1</sup> voit <img>.") == "the cat<sup>1</sup> sees <img>."

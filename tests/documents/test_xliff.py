@@ -140,3 +140,10 @@ def test_an_entity_of_the_file_stays_and_one_from_outside_is_refused(through, tm
 def test_a_broken_file_is_named_with_its_line(through, document, message):
     with pytest.raises(Error, match=message):
         through("a.xlf", document)
+
+
+def test_angulars_start_and_close_placeholders_are_a_pair(through, model):
+    span = '<x id="START_LINK_1"/>{}<x id="CLOSE_LINK"/>'.format
+    model.answers["le <g1>chat</g1> noir"] = "the black <g1>cat</g1>"
+    output = through("a.xlf", unit(f"<source>le {span('chat')} noir</source>"))
+    assert f">the black {span('cat')}</target>" in output

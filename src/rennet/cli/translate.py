@@ -91,6 +91,10 @@ def command(
     if attention and form != Format.jsonl:
         raise Error("--attention adds to jsonl rows. Leave out --format, or make it jsonl.")
     _check_text(text, source)
+    if source:
+        from rennet.documents.formats import check_names
+
+        check_names(source, output)
     saved = open_model(model)
     if attention and saved.manifest.settings.model.attention == "none":
         raise Error("this model has no attention to show. Leave out --attention.")

@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from rennet.documents.job import MAX_BYTES, Job, Progress, Translate, check_size
+from rennet.errors import Error
 from rennet.files import atomic_write
 
 # The module of this package that does each. It is imported when needed, with its libraries.
@@ -23,6 +24,31 @@ _FORMATS = {
     ".docx": "docx",
 }
 SUFFIXES = tuple(_FORMATS)
+_BILINGUAL = ("po", "xliff")  # these keep their source text
+# Read as plain text, these would be refused for a wrong reason, or have their syntax translated.
+_OTHERS = ".doc .odt .rtf .pdf .epub .ppt .pptx .odp .xls .xlsx .ods .json .xml .tmx .mo"
+
+
+def check_names(source: Path, output: Path | None) -> None:
+    """Refuse a format that would be spoilt, a change of format, and the loss of the source text."""
+    if source.suffix.lower() in _OTHERS.split():
+        raise Error(
+            f"{source.name} is not a kind of file that can be translated. "
+            f"Save it as one of these: {' '.join(SUFFIXES)}"
+        )
+    if output is None:
+        return
+    if _format(output) not in ("text", _format(source)):
+        raise Error(
+            f"a translation has the format of its input, so {output.name} cannot be made from "
+            f"{source.name}. Give -o a name that ends in {source.suffix or '.txt'}"
+        )
+    if _format(source) not in _BILINGUAL and output.is_file() and output.samefile(source):
+        raise Error(f"{source.name} would lose its source text. Give -o another name.")
+
+
+def _format(path: Path) -> str:
+    return _FORMATS.get(path.suffix.lower(), "text")
 
 
 def translate_file(
@@ -31,7 +57,6 @@ def translate_file(
     translate: Translate,
     *,
     encoding: str | None = None,
-    source_language: str | None = None,
     target_language: str | None = None,
     progress: Progress | None = None,
 ) -> None:
@@ -51,9 +76,7 @@ def translate_file(
         target_language=target_language,
         progress=progress,
     )
-    module = import_module(f"rennet.documents.{_FORMATS.get(source.suffix.lower(), 'text')}")
+    module = import_module(f"rennet.documents.{_format(source)}")
     translate_document: Callable[[bytes, Job], bytes] = module.translate_document
-    with atomic_write(
-        output
-    ) as written:  # opened first: an unwritable place should not cost a wait
+    with atomic_write(output) as written:  # first: an unwritable place should not cost a wait
         written.write(translate_document(data, job))

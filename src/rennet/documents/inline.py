@@ -12,6 +12,7 @@ from rennet.documents.pieces import LINE_ENDS, Kind, Passage, has_letters, plain
 from rennet.documents.tags import TAG, Unit, core, fold, spread
 
 _FLOWING_SPACE = re.compile(rf"(?<! ) *+[\t{LINE_ENDS}][ \t{LINE_ENDS}]*")
+_AFTER_LETTER = re.compile(r"(\w)(?:</g[0-9]+>)*+(<x[0-9]+/>)")
 
 
 def translate_passages(passages: Sequence[Passage], job: Job) -> list[Passage]:
@@ -84,9 +85,13 @@ class _Line:
         if translation == self.text or not "".join(texts).strip():
             return self.pieces
         order = _nest(order, list(self.names))
+        # A note's mark or a bookmark clings to a word, but the translator sets it apart like one.
+        clinging = {name for last, name in _AFTER_LETTER.findall(self.text) if last.islower()}
         for index, unit in enumerate(order):
             if unit.kind is Kind.BREAK:
                 texts[index : index + 2] = texts[index].rstrip(), texts[index + 1].lstrip()
+            elif self.names[unit] in clinging and not texts[index + 1][:1].isalnum():
+                texts[index] = texts[index].rstrip()
         pieces = [plain(texts[0])]
         for unit, text in zip(order, texts[1:], strict=True):
             pieces += [*unit.pieces, plain(text)]

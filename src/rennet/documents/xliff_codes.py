@@ -11,6 +11,7 @@ _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _SPANS = ("g", "mrk", "pc")
 _STARTS = ("bx", "bpt", "sc", "sm")
 _ENDS = ("ex", "ept", "ec", "em")
+_ANGULAR = re.compile(r"(START|CLOSE)_(\w+?)(?:_\d+)?")  # the id of an <x/> that is half a pair
 
 
 def passage_of(source: Node) -> Passage:
@@ -55,6 +56,8 @@ def _code(node: Node) -> Piece:
     if node.name in _STARTS + _ENDS:
         key = node.get("startRef") or node.get("rid") or node.get("id")
         return Piece(Kind.OPEN if node.name in _STARTS else Kind.CLOSE, node, key=key)
+    if node.name == "x" and (half := _ANGULAR.fullmatch(node.get("id") or "")):
+        return Piece(Kind.OPEN if half[1] == "START" else Kind.CLOSE, node, key=half[2])
     return Piece(Kind.WORD, node)
 
 

@@ -15,6 +15,11 @@ Fields = TypeVar("Fields", bound=BaseModel)
 
 JSON, FORM = "application/json", "application/x-www-form-urlencoded"
 MULTIPART = "multipart/form-data"
+# Where pydantic would speak of a regular expression or of a class.
+_FORMS: dict[int | str, str] = {
+    "langpair": "two languages with a bar between them, as in fr|en",
+    "file": "an uploaded file, as curl sends with -F file=@NAME",
+}
 
 
 async def from_body(request: Request, kind: type[Fields]) -> Fields:
@@ -90,4 +95,6 @@ def _invalid(error: ValidationError) -> Refusal:
         return Refusal(400, f"The body must be a JSON object. {first['msg']}.")
     if first["type"] == "missing":
         return Refusal(400, f"The field {first['loc'][0]} is missing.")
+    if form := _FORMS.get(first["loc"][0]):
+        return Refusal(400, f"The field {first['loc'][0]} must be {form}.")
     return Refusal(400, f"The field {first['loc'][0]} is wrong. {first['msg']}.")

@@ -123,3 +123,9 @@ def test_wrong_routes_and_methods_get_errors_of_the_same_shape(client):
     replies = [client.get("/nowhere"), client.delete("/translate"), client.get("/translate?q=a")]
     assert [reply.status_code for reply in replies] == [404, 405, 400]
     assert all(list(reply.json()) == ["error"] for reply in replies)
+
+
+def test_a_wrong_language_pair_is_shown_a_right_one(client):
+    reply = client.get("/translate", params={"q": "a", "langpair": "fr-en"})
+    assert reply.status_code == 400
+    assert "fr|en" in reply.json()["error"]

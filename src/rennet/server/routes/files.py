@@ -76,7 +76,6 @@ def _translate(asked: FileRequest, name: PurePosixPath, model: Model, folder: Pa
             result,
             model.lines,
             encoding=asked.encoding,
-            source_language=None if model.source == UNKNOWN else model.source,
             target_language=None if model.target == UNKNOWN else model.target,
         )
     except Error as error:  # in the client's terms, not those of our folder and command line
