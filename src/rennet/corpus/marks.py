@@ -12,7 +12,7 @@ from rennet.corpus.vocabulary import Vocabulary
 
 _LETTER = r"[\p{Ll}\p{Lu}\p{M}]"  # of a script with capitals: a name may touch Chinese text
 NUMBER = r"[0-9]+(?:[.,:/-][0-9]+)*"
-NAME_OR_NUMBER = regex.compile(rf"(?<!{_LETTER})\p{{Lu}}{_LETTER}+|{NUMBER}")
+NAME_OR_NUMBER = regex.compile(rf"\p{{Lu}}(?<!{_LETTER}.){_LETTER}+|{NUMBER}")
 _NO_MARKS = dict.fromkeys(map(ord, MARKS))
 
 

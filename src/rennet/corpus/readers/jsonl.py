@@ -7,6 +7,7 @@ from itertools import islice
 from rennet.corpus.file import File
 from rennet.corpus.pairs import Reading
 from rennet.corpus.part import Part
+from rennet.corpus.readers.headings import Heading, understand
 from rennet.corpus.readers.table import SAMPLE, read_table
 from rennet.errors import Error
 
@@ -31,6 +32,12 @@ def read_jsonl(file: File, reading: Reading) -> Part:
         raise Error(
             f"{file.name}: its records do not have two texts side by side. Each line holds one "
             f"whole pair, such as {_EXAMPLE}; texts that are nested deeper are not read."
+        )
+    named = any(key.isdigit() or understand(key, reading) != Heading() for key in keys)
+    if len(sample) == 1 and not (named or reading.columns):
+        raise Error(
+            f"{file.name} is one JSON object, whose keys may be terms or the names of columns. Put "
+            f"each pair on a line of its own, such as {_EXAMPLE}, or name two keys with --columns."
         )
     rows = ((line, [record.get(key, "") for key in keys]) for line, record in _records(file))
     header = [] if all(map(str.isdigit, keys)) else keys
