@@ -3,8 +3,8 @@
     python benchmarks/bundled.py DATA WORK
 
 A long run is followed by a short, gentle one on fresh copy examples. WORK keeps both, so a stopped
-one goes on. The weights ship as float16, to stay under 10 MB, and the manifest's scores are measured
-again on that copy.
+one goes on. The weights ship as float16, to stay under 10 MB, and the manifest's scores are
+measured again on that copy.
 """
 
 import argparse

@@ -40,6 +40,12 @@ def mark(sentence):
     return re.sub(r"[^\W\d_]{2,}|[0-9]+(?:[.,:/-][0-9]+)*", add, sentence), copies
 
 
+def allowed(piece, marked, written):
+    """A mark may be written if the source has it, and only once."""
+    sign = target.id_to_piece(piece)
+    return sign not in text["marks"] or (sign in marked and piece not in written)
+
+
 def translate(sentence):
     plain = unicodedata.normalize("NFC", sentence.translate(str.maketrans(text["replace"])))
     marked, copies = mark(plain)
@@ -51,11 +57,12 @@ def translate(sentence):
             "position": position,
             "sentence": 0,
             "wanted": 0,
-            "k": 1,
+            "k": 3,
         }
         result = run("step", step, tensors | {name: np.array([n]) for name, n in scalars.items()})
         tensors["state"] = result["next_state"]
-        written.append(int(result["best_pieces"][0, 0]))
+        best = result["best_pieces"][0].tolist()
+        written.append(next((p for p in best if allowed(p, marked, written)), vocabulary["end"]))
         if written[-1] == vocabulary["end"]:
             break
     return target.decode(written).translate(copies)

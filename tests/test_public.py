@@ -20,7 +20,7 @@ FLAGS = {
     "demo": "--output -o",
     "train": TRAINING,
     "translate": "--model -m --input -i --output -o --glossary --memory --format --n-best --beam "
-    "--attention --raw --encoding --batch-size --threads --engine --device",
+    "--attention --raw --exact --encoding --batch-size --threads --engine --device",
     "evaluate": "--model -m --hypotheses --tokenize --json --beam --raw --threads" + READING,
     "attention": "--model -m --output -o --pieces --head --beam",
     "align": "--model -m --threads" + READING,
@@ -34,7 +34,7 @@ FLAGS = {
 SIGNATURES = {
     "train": "data output * dev minutes steps epochs preset attention init resume seed threads "
     "device config source_language target_language reverse encoding columns separator quiet",
-    "load": "path * engine threads device glossary memory",
+    "load": "path * engine threads device exact glossary memory",
     "Translator.translate": "self text * beam n_best attention raw batch_size",
     "Translation.heatmap": "self * pieces head",
     "model.Seq2Seq.from_preset": "preset source_pieces target_pieces settings",

@@ -13,6 +13,7 @@ MARKS = "".join(map(chr, range(0xFDD8, 0xFDE0)))  # each follows a word that the
 
 PAD, END, UNKNOWN = 0, 1, 2  # in every vocabulary; PAD is also the decoder's first input
 
+MAX_BEAM = 64
 SCORE_ALIASES = {"standard": "none", "luong": "general", "bahdanau": "additive"}
 
 Job = Literal["sentences", "words"]
@@ -151,7 +152,7 @@ class Recipe(Section):
 
 
 class Search(Section):
-    beam: Annotated[int, Field(ge=1, le=64)] = 5
+    beam: Annotated[int, Field(ge=1, le=MAX_BEAM)] = 5
     length_penalty: Amount = 1.0  # alpha, in Wu et al. 2016
     coverage_penalty: Amount = 0.0  # beta
     length_ratio: Annotated[float, Field(gt=0, le=100)] = 2.0  # output pieces for one of the input

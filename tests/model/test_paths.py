@@ -9,6 +9,7 @@ from torch.nn import functional as F
 
 from rennet.config import END, PAD, Search
 from rennet.corpus.ragged import Ragged
+from rennet.engines.protocol import Rows
 from rennet.engines.pytorch import TorchEngine
 from rennet.engines.runtime import OnnxEngine
 from rennet.model import Seq2Seq
@@ -98,6 +99,24 @@ def test_a_short_pair_has_the_same_loss_beside_a_long_one(preset):
         objective(Batch(padded(r), padded(r), None))[0] for r in ([short], [long], [short, long])
     ]
     torch.testing.assert_close(losses[0] + losses[1], losses[2])
+
+
+@every_kind
+def test_int8_stays_close_to_float32_and_finds_its_own_best_pieces(preset, settings):
+    model, source = make(preset, settings), padded(SOURCES).numpy()
+    pieces, count = len(model.decoder.output_weight), len(source)
+
+    def step(k, *, int8):
+        engine = OnnxEngine(model.config, model.arrays(), int8=int8)
+        memory, state = engine.start(source)
+        fives = np.full(count, 5)
+        return engine.step(memory, Rows(np.arange(count), fives, fives, state), 0, k)
+
+    exact, rounded = (step(pieces, int8=int8) for int8 in (False, True))
+    errors = np.abs(exact.best_log_probs - rounded.best_log_probs)
+    assert 0 < errors.max() < 0.05 * np.ptp(exact.best_log_probs)
+    assert np.array_equal(np.sort(rounded.best_pieces), np.tile(np.arange(pieces), (count, 1)))
+    assert np.array_equal(step(1, int8=True).best_pieces, rounded.best_pieces[:, :1])
 
 
 @every_kind

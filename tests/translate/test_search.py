@@ -9,6 +9,7 @@ import rennet
 from rennet.config import END, Search
 from rennet.engines.protocol import Step
 from rennet.folder import open_model
+from rennet.translate import pruning
 from rennet.translate.raw import RawTranslator
 from rennet.translate.search import Request, beam_search
 from rennet.translate.tokens import spell
@@ -88,7 +89,44 @@ def test_n_best_does_not_change_the_first_hypothesis(raw, lines):
 
 def test_the_pytorch_engine_gives_the_same_text(raw, lines):
     other = RawTranslator(raw.saved, engine="torch", device="cpu")
-    assert texts(other.translate(lines, n_best=3)) == texts(raw.translate(lines, n_best=3))
+    exact = RawTranslator(raw.saved, exact=True)
+    assert texts(other.translate(lines, n_best=3)) == texts(exact.translate(lines, n_best=3))
+
+
+def test_pruning_drops_what_falls_behind_and_saves_steps():
+    class Counting(Chain):
+        rows = 0
+
+        def step(self, memory, rows, position, k):
+            self.rows += len(rows.previous)
+            return super().step(memory, rows, position, k)
+
+    request, search = Request([2, END], limit=3), Search(beam=20)
+    engines = Counting(), Counting()
+    (full,) = beam_search(engines[0], [request], search)
+    (pruned,) = beam_search(engines[1], [request], search, margin=0.5)
+    assert pruned[0].pieces == full[0].pieces
+    assert len(pruned) < len(full)
+    assert engines[1].rows < engines[0].rows
+
+
+def test_a_list_is_full_and_in_order_even_where_pruning_lost_the_best(raw, lines, monkeypatch):
+    monkeypatch.setattr(pruning, "MARGIN", 0.0)
+    found, greedy = raw.translate(lines, beam=5, n_best=5), raw.translate(lines, beam=1)
+    assert texts(greedy) == [hypotheses[:1] for hypotheses in texts(found)]
+    for hypotheses in found:
+        scores = [each.score for each in hypotheses]
+        assert len(scores) == 5
+        assert scores == sorted(scores, reverse=True)
+
+
+def test_in_int8_a_sentence_has_the_same_bits_in_any_batch():
+    bundled = RawTranslator(open_model(), threads=1)
+    words = ("Le vieux chat de ma tante dort depuis ce matin sous la table de Zoé . " * 3).split()
+    lines = [" ".join(words[-count:]) for count in (1, 2, 3, 5, 7, 8, 11, 15, 23, 40)]
+    for beam in (1, 5):
+        alone, together = (bundled.translate(lines, beam=beam, batch_size=n) for n in (1, 10))
+        assert [each.score for (each,) in alone] == [each.score for (each,) in together]
 
 
 def test_tokens_point_into_the_text_and_rows_of_attention_sum_to_one(raw):

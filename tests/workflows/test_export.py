@@ -22,7 +22,7 @@ def test_an_export_translates_with_onnx_runtime_and_sentencepiece_alone(tmp_path
     lines = ["Le chat dort dans le jardin.", "Je m’appelle Zbigniew et j'ai 4817 livres."]
     command = [sys.executable, "-X", "utf8", "-c", WITHOUT_US, EXAMPLE, tmp_path, *lines]
     printed = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
-    expected = rennet.load().translate(lines, beam=1, raw=True)
+    expected = rennet.load(exact=True).translate(lines, beam=1, raw=True)
     assert printed.splitlines() == [each.text for each in expected]
 
 

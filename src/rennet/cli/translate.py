@@ -68,6 +68,9 @@ def command(
     raw: Annotated[
         bool, _more("--raw", help="The model's own output: no splitting, no protection.")
     ] = False,
+    exact: Annotated[
+        bool, _more("--exact", help="Float32 and an unpruned search: the slower reference.")
+    ] = False,
     encoding: Annotated[
         str | None, _more(metavar="NAME", help="Of the files, if not UTF-8: windows-1252, say.")
     ] = None,
@@ -99,7 +102,7 @@ def command(
     if attention and saved.manifest.settings.model.attention == "none":
         raise Error("this model has no attention to show. Leave out --attention.")
     translator = Translator(
-        RawTranslator(saved, engine=engine, threads=threads, device=device),
+        RawTranslator(saved, engine=engine, threads=threads, device=device, exact=exact),
         glossary=glossary,
         memory=memory,
         encoding=encoding,

@@ -19,6 +19,7 @@ Side = Literal["source", "target"]
 
 _SPACE = "▁"  # SentencePiece's sign for a space
 _LITERAL_SPACE_SIGN = "\ufdef"  # so a real one is spelt as this noncharacter
+_PARTIAL = "\ufffd"  # what one byte of a longer character decodes to
 _WORD = regex.compile(r" ?(?:\w+|[^\w ])")
 _RESERVED = ["<pad>", "</s>", "<unk>"]
 _MAX_WORDS = 50_000
@@ -76,11 +77,19 @@ class Subwords(Vocabulary):
         return list(self._processor.encode(escaped, num_threads=threads))
 
     def surfaces(self, pieces: Sequence[int]) -> list[str]:
+        whole = [self._texts[piece] for piece in pieces]
+        if _PARTIAL not in whole:
+            return whole
         decoder, table = codecs.getincrementaldecoder("utf-8")("ignore"), self._bytes
         return [decoder.decode(table[p]).replace(_LITERAL_SPACE_SIGN, _SPACE) for p in pieces]
 
     def has_word(self, word: str) -> bool:
         return bool(self._processor.piece_to_id(_SPACE + word) != UNKNOWN)
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        texts = (each.decode("utf-8", "replace") for each in self._bytes)
+        return [text.replace(_LITERAL_SPACE_SIGN, _SPACE) for text in texts]
 
     @cached_property
     def _bytes(self) -> list[bytes]:

@@ -49,8 +49,10 @@ class Graph:
             raise Error(f"the model's weights lack {name}, which its manifest's settings need.")
         return self._weights[name]
 
-    def affine(self, x: Value, weight: Any, bias: NDArray[Any] | None) -> Value:
-        """x W^T + b, for x [R, *]."""
+    def affine(
+        self, x: Value, weight: NDArray[Any], bias: NDArray[Any] | None, reach: float | None = None
+    ) -> Value:
+        """x W^T + b, for x [R, *]. `reach` bounds the entries of x, where that is known."""
         return self.op("Gemm", x, weight, *([] if bias is None else [bias]), transB=1)
 
     def linear(self, x: Value, name: str) -> Value:

@@ -1,6 +1,5 @@
 """The protocol on PyTorch: the reference, and the way to a GPU."""
 
-import numpy as np
 import torch
 from torch import Tensor
 

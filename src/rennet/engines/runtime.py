@@ -6,24 +6,29 @@ import numpy as np
 import onnxruntime
 from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, InvalidGraph
 
-from rennet.config import Architecture
+from rennet.config import PAD, Architecture
 from rennet.engines.protocol import Floats, Indices, Rows, Step
 from rennet.engines.start_graph import memory_shapes, start_graph
 from rennet.engines.step_graph import step_graph
 from rennet.errors import Error
 from rennet.folder import Weights
 
+# Sums over the source then have no remainder loop, and round alike in any batch. Rounding to int8
+# would blow the least difference up.
+_SOURCE_MULTIPLE = 8
+
 
 class OnnxEngine:
-    def __init__(self, config: Architecture, weights: Weights) -> None:
+    def __init__(self, config: Architecture, weights: Weights, *, int8: bool = False) -> None:
         self._start = _session(start_graph(config, weights))
-        self._step = _session(step_graph(config, weights))
+        self._step = _session(step_graph(config, weights, int8=int8))
         self._memory_names = list(memory_shapes(config))
         self._step_inputs = [given.name for given in self._step.get_inputs()]
         self._pieces = len(weights["decoder.output.bias"])
 
     def start(self, source: Indices) -> tuple[dict[str, Floats], Floats]:
-        state, *memory = self._start.run(None, {"source": source})
+        padding = np.full((len(source), -source.shape[1] % _SOURCE_MULTIPLE), PAD)
+        state, *memory = self._start.run(None, {"source": np.hstack([source, padding])})
         return dict(zip(self._memory_names, memory, strict=True)), state
 
     def step(self, memory: dict[str, Floats], rows: Rows, position: int, k: int) -> Step:
@@ -37,6 +42,8 @@ def _session(graph: bytes) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # a batch for each core beats a product split between them
     options.log_severity_level = 3
+    # Its fusions slow the loading, and some of them the running.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.enable_mem_pattern = False  # shapes change at every step, and each would keep a plan
     try:
         return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])

@@ -4,23 +4,23 @@ import numpy as np
 
 from rennet.config import Architecture
 from rennet.engines.builder import Graph, Value
+from rennet.engines.int8 import Int8Graph
+from rennet.engines.output_graph import best_pieces, log_probabilities
 from rennet.engines.start_graph import memory_shapes, scaled, state_parts, with_positions
 from rennet.engines.wire import FLOAT, INT64
 from rennet.folder import Weights
 
 
-def step_graph(config: Architecture, weights: Weights) -> bytes:
-    g, parts, hidden = Graph("step", weights), state_parts(config), config.hidden_size
+def step_graph(config: Architecture, weights: Weights, *, int8: bool = False) -> bytes:
+    g = (Int8Graph if int8 else Graph)("step", weights)
+    parts, hidden = state_parts(config), config.hidden_size
     previous, wanted = g.input("previous", INT64, ["rows"]), g.input("wanted", INT64, ["rows"])
     state = g.split(g.op("Flatten", g.input("state", FLOAT, ["rows", parts, hidden])), parts)
-    table = g.constant(g.weight("decoder.embedding.weight"))
-    embedded = scaled(g, config, g.op("Gather", table, previous))
+    embedded = scaled(g, config, g.op("Gather", g.weight("decoder.embedding.weight"), previous))
     features, attention = _decode(g, config, embedded, state)
 
-    output_weight = table if config.tied else g.weight("decoder.output.weight")
-    logits = g.affine(features, output_weight, g.weight("decoder.output.bias"))
-    log_probs = g.op("LogSoftmax", logits)
-    best, pieces = g.ops("TopK", 2, log_probs, g.input("k", INT64, [1]))
+    log_probs = log_probabilities(g, config, features)
+    best, pieces = best_pieces(g, log_probs, g.input("k", INT64, [1]))
     chosen = g.op("GatherElements", log_probs, g.op("Unsqueeze", wanted, [1]), axis=1)
     g.output("best_log_probs", best, FLOAT, ["rows", "k"])
     g.output("best_pieces", pieces, INT64, ["rows", "k"])
@@ -37,7 +37,7 @@ def step_graph(config: Architecture, weights: Weights) -> bytes:
 def _decode(
     g: Graph, config: Architecture, embedded: Value, state: list[Value]
 ) -> tuple[Value, Value | None]:
-    """What the output layer reads, and the attention weights. Updates the list `state`."""
+    """The features before their norm, and the attention weights. Updates the list `state`."""
     context = weights = None
     if config.wiring == "before":
         context, weights = _attend(
@@ -57,7 +57,7 @@ def _decode(
         s = g.op("Max", *g.split(g.linear(g.join(s, context, embedded), "decoder.readout"), 2))
     if config.input_feeding:
         state[-1] = s
-    return g.layer_norm(s, "decoder.norm") if config.layer_norm else s, weights
+    return s, weights
 
 
 def _layer(

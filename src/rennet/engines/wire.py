@@ -11,23 +11,32 @@ from numpy.typing import NDArray
 
 FLOAT, INT32, INT64 = 1, 6, 7  # element types
 _OPSET, _IR_VERSION = 18, 9
+INTEGER_PRODUCT, _ITS_DOMAIN = "MatMulIntegerToFloat", "com.microsoft"  # ONNX Runtime's own
+_BYTE_KINDS = {"uint8": (2, "u1"), "int8": (3, "i1")}
 
 Shape = Sequence[int | str]
 Field = int | str | bytes | Sequence["Field"]  # a sequence is a repeated field
 
 
-def model(name: str, nodes: Field, constants: Field, inputs: Field, outputs: Field) -> bytes:
+def model(
+    name: str, nodes: Sequence[bytes], constants: Field, inputs: Field, outputs: Field
+) -> bytes:
     graph = _message({1: nodes, 2: name, 5: constants, 11: inputs, 12: outputs})
-    return _message({1: _IR_VERSION, 7: graph, 8: _message({2: _OPSET})})
+    opsets = [_message({2: _OPSET})]
+    if any(INTEGER_PRODUCT.encode() in each for each in nodes):
+        opsets.append(_message({1: _ITS_DOMAIN, 2: 1}))
+    return _message({1: _IR_VERSION, 7: graph, 8: opsets})
 
 
 def node(kind: str, inputs: Field, outputs: Field, attributes: Mapping[str, Field]) -> bytes:
     written = [_attribute(name, value) for name, value in attributes.items()]
-    return _message({1: inputs, 2: outputs, 4: kind, 5: written})
+    domain = _ITS_DOMAIN if kind == INTEGER_PRODUCT else ""
+    return _message({1: inputs, 2: outputs, 4: kind, 5: written, 7: domain})
 
 
 def tensor(name: str, array: NDArray[Any]) -> bytes:
-    kind, layout = (FLOAT, "<f4") if array.dtype.kind == "f" else (INT64, "<i8")
+    wide = (FLOAT, "<f4") if array.dtype.kind == "f" else (INT64, "<i8")
+    kind, layout = _BYTE_KINDS.get(array.dtype.name, wide)
     return _message(
         {1: array.shape, 2: kind, 8: name, 9: array.astype(layout, copy=False).tobytes()}
     )

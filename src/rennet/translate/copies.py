@@ -19,7 +19,8 @@ _LABEL = (
 _FIGURE = rf"\d{{1,3}}+(?:\s\d{{2}}(?![.,:]?\d)){{3,}}+|(?:(?<![^\s(])[-−])?{NUMBER.pattern}"
 _TIME = r"\d{1,2}+h(?P<minutes>\d\d)\b"
 _CANDIDATE = regex.compile(
-    f"(?P<label>{_LABEL})|(?P<name>{NAME.pattern})|(?P<number>{_TIME}|{_FIGURE})"
+    rf"(?:(?=[\p{{Lu}}\d−-])|(?<!\p{{LC}})(?=\p{{Ll}}++\p{{Lu}}))"  # a quick no, at most places
+    f"(?:(?P<label>{_LABEL})|(?P<name>{NAME.pattern})|(?P<number>{_TIME}|{_FIGURE}))"
 )
 _DIGITS = regex.compile(r"\d++")
 _OPENS = regex.compile(r"(?r)(?:^|[:\"«“„.!?])\W*$")
@@ -34,6 +35,8 @@ class Copies:
 
     def find(self, segment: Segment, output: str, *, names: bool) -> list[Span]:
         """What the corpus would copy. A sentence's first word counts if `output` copies it too."""
+        if not (self._names or _DIGITS.search(segment.source)):
+            return []
         found = []
         starts = [span.start for span in segment.spans]
         for match in _CANDIDATE.finditer(segment.source):

@@ -12,14 +12,17 @@ from rennet.config import END, MARKS, SLOTS, UNKNOWN, Search
 from rennet.corpus.encoded import Encoder
 from rennet.engines.protocol import Engine
 from rennet.errors import Error
-from rennet.translate.search import Hypothesis, Request, beam_search
+from rennet.translate.pruning import pruned_search
+from rennet.translate.search import Request, beam_search
 from rennet.translate.sentence import Sentence
 from rennet.translate.tokens import merge_attention, spell
+from rennet.translate.trail import Hypothesis
 
 MAX_SOURCE_PIECES = 4096
 EXTRA_PIECES = 6  # that an output may have beyond the length ratio
 _MAX_OUTPUT_PIECES = 1024
 _BITS = {sign: 1 << piece for piece, sign in enumerate(SLOTS + MARKS, UNKNOWN + 1)}
+_ALL_BITS = sum(_BITS.values())
 _FEWEST_ROWS, _BATCH_ROWS = 20, 192
 _BATCH_CELLS = 6000  # rows times source pieces: this bounds the memory of a step
 
@@ -39,6 +42,7 @@ class Decoding:
     search: Search
     pool: Executor | None = None  # runs batches side by side
     workers: int = 1
+    pruned: bool = False
 
     def read(self, text: str, prefix: str = "") -> Source:
         marked, copies = self.encoder.mark(text)
@@ -68,10 +72,10 @@ class Decoding:
 
         def decode(batch: list[int]) -> None:
             requests = [sources[index].request for index in batch]
-            found = beam_search(self.engine, requests, self.search, attention=attention)
+            search = pruned_search if self.pruned else beam_search
+            found = search(self.engine, requests, self.search, n_best=n_best, attention=attention)
             for index, hypotheses in zip(batch, found, strict=True):
-                best = hypotheses[:n_best]
-                results[index] = [self._sentence(sources[index], h, attention) for h in best]
+                results[index] = [self._sentence(sources[index], h, attention) for h in hypotheses]
 
         batches = list(self._batches([len(each.request.source) for each in sources], batch_size))
         list((self.pool.map if self.pool and len(batches) > 1 else map)(decode, batches))
@@ -92,7 +96,9 @@ class Decoding:
         target = spell(self.encoder.target.surfaces(hypothesis.pieces[:-1]), source.copies)
         log_probs = np.add.reduceat(hypothesis.log_probs, target.firsts)
         if not attention:
-            plain = source.marked.translate(dict.fromkeys(map(ord, source.copies)))
+            plain = source.marked
+            for sign in source.copies:
+                plain = plain.replace(sign, "")
             return Sentence(plain, target.text, hypothesis.score, log_probs)
         read, heads = spell(self.encoder.source.spell(source.marked)), hypothesis.attention
         heads = None if heads is None else merge_attention(heads, target, read)
@@ -103,8 +109,6 @@ class Decoding:
 
 def _pointer_sets(marked: str, copies: dict[str, str]) -> tuple[int, int, int]:
     """The banned, offered and required slots and marks. A short number may be written in words."""
-    offered = _BITS.keys() & set(marked)
-    optional = {sign for sign, word in copies.items() if len(word) < 3 or not word[0].isdigit()}
-    sets = (_BITS.keys() - offered, offered, offered - optional)
-    banned, present, required = (sum(_BITS[sign] for sign in signs) for signs in sets)
-    return banned, present, required
+    offered = sum(bit for sign, bit in _BITS.items() if sign in marked)
+    optional = sum(_BITS[s] for s, word in copies.items() if len(word) < 3 or not word[0].isdigit())
+    return _ALL_BITS & ~offered, offered, offered & ~optional

@@ -1,5 +1,8 @@
 """Cutting repeats that the source does not ask for."""
 
+import re
+from itertools import pairwise
+
 import regex
 
 from rennet.config import SLOTS
@@ -11,8 +14,7 @@ _LETTERS = regex.compile(r"(\p{L}.{0,11}?)(\1{4,}+)")
 
 def without_loops(output: str, source: str) -> str:
     """A repeat is cut to one turn, or to as many as the source's own longest repeat has."""
-    words = output.lower().split()
-    if len(set(words)) == len(words) and max(map(len, words), default=0) < 16:
+    if not _may_loop(output):
         return output
     allowed = max(
         (_turns(match) for pattern in (_PHRASE, _LETTERS) for match in pattern.finditer(source)),
@@ -27,6 +29,13 @@ def without_loops(output: str, source: str) -> str:
         return str(match[0][: last.end()])
 
     return str(_LETTERS.sub(cut, _PHRASE.sub(cut, output)))
+
+
+def _may_loop(output: str) -> bool:
+    """A loop has one pair of neighbouring words twice, or makes one very long word."""
+    words = re.findall(r"\w+", output.lower())
+    pairs = list(pairwise(words))
+    return len(set(pairs)) < len(pairs) or max(map(len, output.split()), default=0) >= 16
 
 
 def _turns(match: "regex.Match[str]") -> int:

@@ -27,6 +27,7 @@ _CLOSED = regex.compile(rf"(?r)[\s{TERMINAL},;:]+$")
 _STOPPED = regex.compile(rf"(?r)\s*[{FULL_STOPS}!]+$")
 _NARROW = str.maketrans("，；：、", ",;:,")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})  # from a PDF
+_LIGATURE = regex.compile("[ﬀ-ﬄ]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +66,7 @@ class Editor:
 
     def __init__(self, habits: Habits, slots: str, *, sentences: bool) -> None:
         self._habits, self._slots, self._sentences = habits, slots, sentences
+        self._splits_ligatures = sentences and "ﬁ" not in habits.characters
         self.capitals = Capitals(habits)
 
     def prompt(self, segment: Segment) -> Prompt:
@@ -73,7 +75,7 @@ class Editor:
         signs = "".join(next(slots) if span.wordlike else HOLE for span in segment.spans)
         if signs:
             text = _with_slots(text, segment.spans, signs)
-        if self._sentences and "ﬁ" not in self._habits.characters:
+        if self._splits_ligatures and _LIGATURE.search(text):
             text = text.translate(_LIGATURES)
         ending = None
         if self._habits.stop:
@@ -192,6 +194,8 @@ def _space(neighbour: str) -> str:
 
 def _without_spare_signs(text: str, given: str) -> str:
     """Without the slots that the model repeated or made up."""
+    if not _SIGN.search(text):
+        return text
     left = Counter(given)
 
     def keep(match: "regex.Match[str]") -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import regex
 
-from rennet.config import END, SLOTS
+from rennet.config import END, MAX_BEAM, SLOTS
 from rennet.cores import default_threads
 from rennet.corpus.encoded import Encoder
 from rennet.engines.protocol import Engine
@@ -18,7 +18,6 @@ from rennet.translate.search import beam_search
 from rennet.translate.sentence import Sentence
 from rennet.translate.tokens import spell
 
-MAX_BEAM = 64
 _WORD_PIECES = 6  # the longest word that `next_words` completes
 _NEXT_WORD = regex.compile(r" *(?:\p{Han}|\w+(?:['’-]\w+)*|['’-]\w+|\S)")
 
@@ -31,15 +30,18 @@ class RawTranslator:
         engine: str = "onnx",
         threads: int | None = None,
         device: str = "auto",
+        exact: bool = False,
     ) -> None:
         settings = saved.manifest.settings
         self.saved = saved
         self.slots = SLOTS if saved.manifest.knows_slots else ""
         self.max_characters = saved.manifest.max_characters
         encoder = Encoder(saved.source, saved.target, settings.text.copying)
-        opened, workers = _open_engine(saved, engine, threads, device)
+        on_onnx = _is_onnx(engine, device)
+        opened, workers = _open_engine(saved, on_onnx, threads, device, exact)
+        pruned = on_onnx and not exact
         pool = ThreadPoolExecutor(workers) if workers > 1 else None
-        self._decoding = Decoding(opened, encoder, settings.search, pool, workers)
+        self._decoding = Decoding(opened, encoder, settings.search, pool, workers, pruned)
 
     def translate(
         self,
@@ -87,18 +89,22 @@ class RawTranslator:
         return replace(self._decoding, search=search)
 
 
+def _is_onnx(engine: str, device: str) -> bool:
+    if engine not in ("onnx", "torch"):
+        raise Error(f"there is no engine {engine!r}. Choose onnx or torch.")
+    return engine == "onnx" and device.lower() in ("auto", "cpu")
+
+
 def _open_engine(
-    saved: SavedModel, name: str, threads: int | None, device: str
+    saved: SavedModel, on_onnx: bool, threads: int | None, device: str, exact: bool
 ) -> tuple[Engine, int]:
     """The engine, and how many batches to run on it side by side."""
     if threads is not None and threads < 1:
         raise Error("--threads must be 1 or more.")
-    if name not in ("onnx", "torch"):
-        raise Error(f"there is no engine {name!r}. Choose onnx or torch.")
-    if name == "onnx" and device.lower() in ("auto", "cpu"):
+    if on_onnx:
         from rennet.engines.runtime import OnnxEngine
 
-        engine = OnnxEngine(saved.manifest.settings.model, saved.weights)
+        engine = OnnxEngine(saved.manifest.settings.model, saved.weights, int8=not exact)
         return engine, threads or default_threads()
     from rennet.engines.pytorch import TorchEngine
 

@@ -4,15 +4,16 @@ A hypothesis that ends keeps its place in the beam, so the beam narrows until al
 is found depends neither on the other sentences in the batch nor on how many results are wanted.
 """
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from rennet.config import END, PAD, Search
 from rennet.corpus.ragged import Ragged
 from rennet.engines.protocol import Engine, Floats, Indices, Rows, Step
+from rennet.translate.trail import Hypothesis, Trail
 
 _LAST_BIT = 62  # stands for all later pieces, and is in no set
 _MISSING_COST = 8.0  # in log-probability, for each required piece
@@ -28,112 +29,135 @@ class Request(NamedTuple):
     required: int = 0  # those of them that a translation should have
 
 
-class Hypothesis(NamedTuple):
-    score: float
-    pieces: list[int]  # with the end mark
-    log_probs: Floats  # [T]
-    attention: Floats | None  # [heads, T, S]
+class _Beams(NamedTuple):
+    """Hypotheses [R], in the order of their sentences."""
 
+    sentence: Indices
+    total: Floats  # log-probability
+    piece: Indices  # the last
+    banned: Indices  # the request's set, and the offered pieces that it has written
+    node: Indices  # in the trail
 
-@dataclass
-class _Beams:
-    """Hypotheses in the order of their sentences. t is how many pieces they have."""
-
-    sentence: Indices  # [R]
-    total: Floats  # [R]: log-probability
-    pieces: Indices  # [R, t]
-    log_probs: Floats  # [R, t]
-    path: Indices  # [R, t]: the row that it grew from at each step
-    banned: Indices  # [R]: the request's set, and the offered pieces that it has written
-    offered: Indices  # [R]
-
-    def __getitem__(self, rows: Any) -> "_Beams":
-        return _Beams(*(field[rows] for field in vars(self).values()))
+    def only(self, rows: Indices) -> "_Beams":
+        return _Beams(*(field[rows] for field in self))  # type: ignore[arg-type]
 
 
 def beam_search(
-    engine: Engine, requests: Sequence[Request], search: Search, *, attention: bool = False
+    engine: Engine,
+    requests: Sequence[Request],
+    search: Search,
+    *,
+    attention: bool = False,
+    margin: float = math.inf,
+    n_best: int | None = None,
 ) -> list[list[Hypothesis]]:
-    """For each request, up to `search.beam` hypotheses, the best first."""
-    count = len(requests)
+    """For each request, up to `search.beam` hypotheses, the best first.
+
+    One whose log-probability falls more than `margin` behind its sentence's best is dropped.
+    """
+    count, trail = len(requests), Trail(attention or bool(search.coverage_penalty))
     sources = Ragged.of([request.source for request in requests])
     memory, state = engine.start(sources.padded(np.arange(count)))
-    forced = _forced_pieces(requests)
-    empty = np.zeros((count, 0), np.int64)
-    sets = np.array([(request.banned, request.offered) for request in requests], np.int64).T
-    beams = _Beams(np.arange(count), np.zeros(count, "f4"), empty, empty.astype("f4"), empty, *sets)
-    width = np.full(count, search.beam)
-    seen: list[Floats] = []  # each step's attention
-    found: list[list[Hypothesis]] = [[] for _ in requests]
+    contest = _Contest(requests, search, margin)
+    banned = np.array([request.banned | 1 << PAD for request in requests], np.int64)
+    first, roots = np.full(count, PAD), np.full(count, Trail.ROOT)
+    beams = _Beams(np.arange(count), np.zeros(count, "f4"), first, banned, roots)
 
-    for position, column in enumerate(forced):
-        previous = beams.pieces[:, -1].copy() if position else np.full(count, PAD)
-        wanted = column[beams.sentence]
-        rows = Rows(beams.sentence, previous, np.maximum(wanted, END), state)
+    for position, column in enumerate(_forced_pieces(requests)):
+        forced = column[beams.sentence]
+        rows = Rows(beams.sentence, beams.piece, np.maximum(forced, END), state)
         step = engine.step(memory, rows, position, search.beam + 2)
-        if step.attention is not None and (attention or search.coverage_penalty):
-            seen.append(step.attention)
-        beams = _extend(beams, step, wanted, width)
-        ended = beams.pieces[:, -1] == END
-        for row in np.flatnonzero(ended):
-            sentence = beams.sentence[row]
-            found[sentence].append(_finish(beams[row], seen, requests[sentence], search))
-            width[sentence] -= 1
-        if ended.all():
+        beams, parent = contest.extend(beams, step, forced, position + 1, trail)
+        (live,) = (beams.piece != END).nonzero()
+        if len(live) < len(parent):
+            contest.finish(beams.only((beams.piece == END).nonzero()[0]), position + 1, trail)
+            beams, parent = beams.only(live), parent[live]
+        if not len(live):
             break
-        beams = beams[~ended]
-        state = step.state[beams.path[:, -1]]
-    return [sorted(hypotheses, key=lambda each: -each.score) for hypotheses in found]
+        state = step.state[parent]
+
+    found = trail.best(sources.lengths, None if search.coverage_penalty else n_best)
+    if search.coverage_penalty:
+        found = [_by_coverage(each, search.coverage_penalty)[:n_best] for each in found]
+    return found
 
 
 def _forced_pieces(requests: Sequence[Request]) -> Indices:
     """[T, B]: the prefix, then PAD while search may choose, then the end mark at the limit."""
     limits = [max(request.limit, len(request.prefix)) for request in requests]
     forced = np.full((max(limits) + 1, len(requests)), PAD, np.int64)
-    for index, (request, limit) in enumerate(zip(requests, limits, strict=True)):
-        forced[: len(request.prefix), index] = request.prefix
-        forced[limit, index] = END
+    forced[limits, np.arange(len(requests))] = END
+    for index, request in enumerate(requests):
+        if request.prefix:
+            forced[: len(request.prefix), index] = request.prefix
     return forced
 
 
-def _extend(beams: _Beams, step: Step, forced: Indices, width: Indices) -> _Beams:
-    """The best continuations of each sentence, as many as its beam is wide."""
-    pieces = np.column_stack([step.best_pieces, np.maximum(forced, END)])
-    log_probs = np.column_stack([step.best_log_probs, step.wanted_log_probs])
-    allowed = pieces > (PAD if beams.pieces.shape[1] else END)  # never an empty translation
-    bits = 1 << np.minimum(pieces, _LAST_BIT)
-    allowed &= bits & beams.banned[:, None] == 0
-    allowed[forced != PAD, :-1] = False
-    allowed[:, -1] = ~allowed[:, :-1].any(1)  # the forced piece, or the end if all are banned
-    parent, column = np.nonzero(allowed)
-    total, sentence = beams.total[parent] + log_probs[parent, column], beams.sentence[parent]
-    order = np.lexsort((-total, sentence))
-    rank = np.arange(len(order)) - np.searchsorted(sentence, sentence)
-    kept = order[rank < width[sentence]]
-    parent, column = parent[kept], column[kept]
-    return _Beams(
-        sentence[kept],
-        total[kept],
-        np.column_stack([beams.pieces[parent], pieces[parent, column]]),
-        np.column_stack([beams.log_probs[parent], log_probs[parent, column]]),
-        np.column_stack([beams.path[parent], parent]),
-        beams.banned[parent] | bits[parent, column] & beams.offered[parent],
-        beams.offered[parent],
-    )
+class _Contest:
+    """Who stays in each sentence's beam. Scores are those of Wu et al. 2016: log P / lp(Y)."""
+
+    def __init__(self, requests: Sequence[Request], search: Search, margin: float) -> None:
+        sets = np.array([(request.offered, request.required) for request in requests], np.int64)
+        self._offered, self._required = sets.T
+        self._alpha = search.length_penalty
+        self._width = np.full(len(requests), search.beam)
+        self._best_score = np.full(len(requests), -np.inf, "f4")  # of those that have ended
+        # The leader may yet lose for a piece that it leaves out.
+        self._margin = margin + _MISSING_COST * np.bitwise_count(self._required)
+
+    def extend(
+        self, beams: _Beams, step: Step, forced: Indices, length: int, trail: Trail
+    ) -> tuple[_Beams, Indices]:
+        """The best continuations, which have `length` pieces, and the row that each grew from."""
+        banned = beams.banned if length > 1 else beams.banned | 1 << END  # none is empty
+        pieces, log_probs = _candidates(step, banned, forced)
+        totals = log_probs + beams.total[:, None]
+        lead = self._best_score * self._lp(length)
+        np.maximum.at(lead, beams.sentence, totals.max(1))
+        floor = (lead - self._margin)[beams.sentence, None]
+        parent, column = (~((totals < floor) | (totals == -np.inf))).nonzero()  # NaN stays
+        total, sentence = totals[parent, column], beams.sentence[parent]
+        rank = np.arange(len(parent)) - sentence.searchsorted(sentence)
+        kept = np.lexsort((-total, sentence))[rank < self._width[sentence]]
+        parent, column, sentence = parent[kept], column[kept], sentence[kept]
+        piece = pieces[parent, column]
+        banned = beams.banned[parent] | _bits(piece) & self._offered[sentence]
+        node = trail.grow(beams.node, parent, piece, log_probs[parent, column], step.attention)
+        return _Beams(sentence, total[kept], piece, banned, node), parent
+
+    def finish(self, ended: _Beams, length: int, trail: Trail) -> None:
+        missing = np.bitwise_count(self._required[ended.sentence] & ~ended.banned)
+        score = (ended.total - np.float32(_MISSING_COST) * missing) / self._lp(length)
+        np.maximum.at(self._best_score, ended.sentence, score)
+        np.subtract.at(self._width, ended.sentence, 1)
+        trail.end(ended.sentence, ended.node, score, length)
+
+    def _lp(self, length: int) -> float:
+        return math.pow((5 + length) / 6, self._alpha)
 
 
-def _finish(ended: _Beams, seen: list[Floats], request: Request, search: Search) -> Hypothesis:
-    """Score one hypothesis as in Wu et al. 2016: log P / lp(Y) + cp(X; Y)."""
-    missing = (request.required & ~int(ended.banned)).bit_count()
-    score = (float(ended.total) - _MISSING_COST * missing) / (
-        (5 + len(ended.pieces)) / 6
-    ) ** search.length_penalty
-    attention = None
-    if seen:
-        rows = [
-            step[row, :, : len(request.source)] for step, row in zip(seen, ended.path, strict=True)
-        ]
-        attention = np.stack(rows, 1)
-        coverage = attention.mean(0).sum(0).clip(1e-10, 1)
-        score += search.coverage_penalty * float(np.log(coverage).sum())
-    return Hypothesis(score, ended.pieces.tolist(), ended.log_probs.copy(), attention)
+def _candidates(step: Step, banned: Indices, forced: Indices) -> tuple[Indices, Floats]:
+    """Pieces [R, k] and their log-probabilities, which are minus infinity where not allowed."""
+    pieces, barred = step.best_pieces, _bits(step.best_pieces) & banned[:, None] != 0
+    log_probs = np.where(barred, -np.inf, step.best_log_probs)
+    (bound,) = ((forced != PAD) | barred.all(1)).nonzero()
+    if len(bound):  # to the forced piece, or to the end if all are banned
+        log_probs[bound] = -np.inf
+        log_probs[bound, 0] = step.wanted_log_probs[bound]
+        pieces[bound, 0] = np.maximum(forced[bound], END)
+    return pieces, log_probs
+
+
+def _bits(pieces: Indices) -> Indices:
+    return 1 << np.minimum(pieces, _LAST_BIT)
+
+
+def _by_coverage(found: list[Hypothesis], beta: float) -> list[Hypothesis]:
+    """With cp(X; Y) added to each score."""
+
+    def covered(each: Hypothesis) -> Hypothesis:
+        assert each.attention is not None
+        coverage = each.attention.mean(0).sum(0).clip(1e-10, 1)
+        return each._replace(score=each.score + beta * float(np.log(coverage).sum()))
+
+    return sorted(map(covered, found), key=lambda each: -each.score)

@@ -12,8 +12,14 @@ from rennet.translate.sentence import END_MARK, Token
 
 class Spelling(NamedTuple):
     text: str
-    tokens: tuple[Token, ...]  # the end mark comes last
-    firsts: list[int]  # each token's first piece
+    labels: list[tuple[str, int]]  # each token, and where it ends
+    firsts: list[int]  # each token's first piece, the end mark's too
+
+    @property
+    def tokens(self) -> tuple[Token, ...]:
+        """The end mark comes last."""
+        shown = (Token(label, end - len(label), end) for label, end in self.labels)
+        return *shown, Token(END_MARK, len(self.text), len(self.text))
 
 
 def spell(surfaces: Sequence[str], copies: Mapping[str, str] | None = None) -> Spelling:
@@ -21,18 +27,18 @@ def spell(surfaces: Sequence[str], copies: Mapping[str, str] | None = None) -> S
 
     A mark becomes the word that `copies` gives for it. Any other mark joins the piece before it.
     """
-    tokens: list[Token] = []
+    labels: list[tuple[str, int]] = []
     text, firsts, first = "", [], 0
     for index, surface in enumerate(surfaces):
         if surface and surface in MARKS:
             surface = (copies or {}).get(surface, "")
-            first += not surface and first == index and bool(tokens)
+            first += not surface and first == index and bool(labels)
         text += surface if index else surface.removeprefix(" ")
         if label := surface.lstrip(" "):
-            tokens.append(Token(label, len(text) - len(label), len(text)))
+            labels.append((label, len(text)))
             firsts.append(first)
             first = index + 1
-    return Spelling(text, (*tokens, Token(END_MARK, len(text), len(text))), [*firsts, first])
+    return Spelling(text, labels, [*firsts, first])
 
 
 def merge_attention(attention: Floats, target: Spelling, source: Spelling) -> Floats:

@@ -184,13 +184,15 @@ def load(
     engine: Literal["onnx", "torch"] = "onnx",
     threads: int | None = None,
     device: str = "auto",
+    exact: bool = False,
     glossary: Entries | None = None,
     memory: Entries | None = None,
 ) -> Translator:
     """Open a model folder, or without one the bundled French-English model.
 
+    `exact` gives up speed for float32 and an unpruned search, which the torch engine always has.
     `glossary` and `memory` are bilingual files, pairs of strings, or a dict.
     """
     saved = open_model(None if path is None else Path(path))
-    raw = RawTranslator(saved, engine=engine, threads=threads, device=device)
+    raw = RawTranslator(saved, engine=engine, threads=threads, device=device, exact=exact)
     return Translator(raw, glossary=glossary, memory=memory)

@@ -1,0 +1,33 @@
+"""A pruned search for the best hypothesis, and full ones for the alternatives to it."""
+
+import math
+from collections.abc import Sequence
+
+from rennet.config import MAX_BEAM, Search
+from rennet.engines.protocol import Engine
+from rennet.translate.search import Request, beam_search
+from rennet.translate.trail import Hypothesis
+
+MARGIN = 2.5  # in log-probability
+
+
+def pruned_search(
+    engine: Engine, requests: Sequence[Request], search: Search, *, n_best: int, attention: bool
+) -> list[list[Hypothesis]]:
+    """Up to `n_best` hypotheses for each request. The first does not depend on `n_best`.
+
+    Pruning leaves too few for a list, so a full search fills it with those that score no higher
+    than the first. Where some do score higher, that search is widened.
+    """
+    margin = math.inf if search.coverage_penalty else MARGIN  # coverage is known only at the end
+    found = beam_search(engine, requests, search, attention=attention, margin=margin, n_best=1)
+    short, beam = list(range(len(requests))) if n_best > 1 else [], search.beam
+    while short and beam <= MAX_BEAM:
+        wider = search.model_copy(update={"beam": beam})
+        full = beam_search(engine, [requests[row] for row in short], wider, attention=attention)
+        for row, others in zip(short, full, strict=True):
+            first = found[row][0]
+            behind = [h for h in others if h.score <= first.score and h.pieces != first.pieces]
+            found[row] = [first, *behind][:n_best]
+        short, beam = [row for row in short if len(found[row]) < n_best], 2 * beam
+    return found
