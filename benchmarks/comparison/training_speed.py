@@ -1,0 +1,63 @@
+"""Training pairs a second: our presets and OpenNMT-py, in turn.
+
+All get length-sorted batches of the same number of pairs. The peer gets a set of pieces for each
+language, as we have: a joint set would make its sentences longer. Start-up, the first steps and dev
+checks are left out.
+"""
+
+import json
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from comparison import ours
+from comparison.bench import Bench, Figures, say, write_lines
+from comparison.opennmt import WARM_UP_STEPS, OpenNMT
+from rennet.folder import METRICS, read_manifest
+
+PRESETS = ("fast", "bahdanau")
+BATCH = 120  # pairs: about the 2,400 tokens of the peer's recipe
+DEV_PAIRS = 10  # their checks are not timed, so they may as well be short
+
+
+def measure(bench: Bench) -> Figures:
+    peer = OpenNMT(bench, joint=False)
+    trainers = {f"rennet, `{name}`": partial(_train_ours, bench, name) for name in PRESETS}
+    trainers[peer.name] = partial(_train_peer, bench, peer)
+    systems = {name: {"rates": []} for name in trainers}
+    for seed in range(1, bench.runs + 1):
+        for name, train in trainers.items():
+            with TemporaryDirectory(dir=bench.work) as folder:
+                rate, systems[name]["parameters"] = train(Path(folder), seed)
+            systems[name]["rates"].append(rate)
+            say(f"Turn {seed}, {name}: {rate:.0f} pairs a second")
+    return {"steps": bench.steps, "batch": BATCH, "peer": peer.name, "systems": systems}
+
+
+def _train_ours(bench: Bench, preset: str, folder: Path, seed: int) -> tuple[float, int]:
+    """Pairs a second, and parameters."""
+    model, config = folder / "model", folder / "settings.toml"
+    config.write_text(f'[recipe]\nbatch_size = {BATCH}\nbatch_unit = "sentences"\n')
+    for name in ("val.de", "val.en"):
+        write_lines(folder / name, bench.read(name)[:DEV_PAIRS])
+    options = ("--preset", preset, "--config", config, "--seed", seed)
+    ours.train(bench, model, folder / "val", "--steps", WARM_UP_STEPS + bench.steps, *options)
+    return _steady_rate(model / METRICS), read_manifest(model).run.parameters
+
+
+def _steady_rate(metrics: Path) -> float:
+    """Each row gives the rate since the row before, and counts for the time that it stands for."""
+    rows = [json.loads(line) for line in metrics.read_text("utf-8").splitlines()]
+    windows = [
+        (row["step"] - before["step"], row["pairs_per_second"])
+        for before, row in pairwise(rows)
+        if before["step"] >= WARM_UP_STEPS
+    ]
+    return sum(steps for steps, _ in windows) / sum(steps / rate for steps, rate in windows)
+
+
+def _train_peer(bench: Bench, peer: OpenNMT, folder: Path, seed: int) -> tuple[float, int]:
+    steps = WARM_UP_STEPS + bench.steps
+    log = peer.train(folder, steps, batch_type="sents", batch_size=BATCH, seed=seed)
+    return log.steady_rate, log.parameters
