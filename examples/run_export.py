@@ -41,9 +41,9 @@ def mark(sentence):
 
 
 def allowed(piece, marked, written):
-    """A mark may be written if the source has it, and only once."""
+    """A mark or a slot may be written if the source has it, and only once."""
     sign = target.id_to_piece(piece)
-    return sign not in text["marks"] or (sign in marked and piece not in written)
+    return sign not in text["marks"] + text["slots"] or (sign in marked and piece not in written)
 
 
 def translate(sentence):
@@ -57,12 +57,12 @@ def translate(sentence):
             "position": position,
             "sentence": 0,
             "wanted": 0,
-            "k": 3,
+            "k": 20,
         }
         result = run("step", step, tensors | {name: np.array([n]) for name, n in scalars.items()})
         tensors["state"] = result["next_state"]
         best = result["best_pieces"][0].tolist()
-        written.append(next((p for p in best if allowed(p, marked, written)), vocabulary["end"]))
+        written.append(next(piece for piece in best if allowed(piece, marked, written)))
         if written[-1] == vocabulary["end"]:
             break
     return target.decode(written).translate(copies)

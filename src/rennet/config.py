@@ -148,6 +148,8 @@ class Recipe(Section):
     batch_size: Count = 1500
     batch_unit: Literal["tokens", "sentences"] = "tokens"
     with_replacement: bool = False
+    primed: bool = True  # the first embeddings come from counts
+    sampled_until: Annotated[float, Field(ge=0, le=1)] = 0.85  # of the budget, the output layer
     checkpoint_seconds: Amount | None = None
 
 

@@ -17,7 +17,10 @@ _PLAIN_MODEL = {
     "bidirectional": "none", "residual": "none", "layer_norm": False, "heads": 1, "tied": False,
     "alignment_head": False, "dropout_mask": "token",
 }  # fmt: skip
-_PLAIN_RECIPE = {"betas": (0.9, 0.999), "weight_decay": 0, "label_smoothing": 0}
+_PLAIN_RECIPE = {
+    "betas": (0.9, 0.999), "weight_decay": 0, "label_smoothing": 0, "primed": False,
+    "sampled_until": 0,
+}  # fmt: skip
 _ONE_PAIR_A_STEP = _PLAIN_RECIPE | {
     "warmup_steps": 0, "decay": "none", "clip_norm": 0, "loss_per": "sentence", "batch_size": 1,
     "batch_unit": "sentences", "with_replacement": True,

@@ -4,16 +4,31 @@ import pytest
 import torch
 
 from rennet.config import Recipe
-from rennet.training.optimizer import Optimizer, orthogonalise, schedule
+from rennet.training.muon import descend
+from rennet.training.optimizer import Optimizer, schedule
 
 
-@pytest.mark.parametrize("shape", [(64, 16), (16, 64), (512, 128), (7, 30)])
+def orthogonalise(direction):
+    matrix, stretch = torch.zeros_like(direction), max(1, len(direction) / len(direction.T)) ** 0.5
+    descend([matrix], [direction], rate=1.0, decay=0.0)
+    return -matrix / stretch
+
+
+@pytest.mark.parametrize("shape", [(64, 16), (16, 64), (512, 64), (7, 30)])
 def test_singular_values_come_near_one_and_keep_their_vectors(shape):
     matrix = torch.randn(shape, generator=torch.Generator().manual_seed(0)) * 1e-4
     u, _, vh = torch.linalg.svd(matrix, full_matrices=False)
     inner = u.T @ orthogonalise(matrix) @ vh.T
     assert 0.6 < inner.diagonal().min() <= inner.diagonal().max() < 1.3
     assert (inner - inner.diagonal().diag()).abs().max() < 1e-2
+
+
+def test_a_large_matrix_is_taken_in_blocks_and_decays():
+    matrix, direction = torch.randn(2, 512, 128, generator=torch.Generator().manual_seed(0))
+    apart = torch.cat([orthogonalise(block) for block in direction.chunk(2, 1)], 1)
+    expected = 0.95 * matrix - 0.1 * 2 * apart
+    descend([matrix], [direction], rate=0.1, decay=0.5)
+    torch.testing.assert_close(matrix, expected, atol=1e-4, rtol=0)
 
 
 @pytest.mark.parametrize("matrix", [torch.zeros(512, 256), torch.ones(512, 256)])

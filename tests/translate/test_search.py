@@ -74,6 +74,14 @@ def test_a_pointer_is_written_once_at_most_and_preferably_if_required():
     assert (optional[0], required[0]) == (0, 1)
 
 
+def test_greedy_search_does_not_end_because_its_best_pieces_are_banned():
+    class Pointing(Chain):
+        table = np.log(np.tile(np.float32([0.01, 0.04, 0.3, 0.3, 0.25, 0.1]), (6, 1)))
+
+    ((found,),) = beam_search(Pointing(), [Request([2, END], 2, banned=0b11100)], Search(beam=1))
+    assert found.pieces == [5, 5, END]
+
+
 def test_batch_size_changes_no_n_best_list(raw, lines):
     alone, some, together = (
         raw.translate(lines, beam=5, n_best=5, batch_size=n) for n in (1, 7, 50)

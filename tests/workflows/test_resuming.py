@@ -26,9 +26,9 @@ def test_ten_steps_and_ten_more_equal_twenty(
 ):
     order, step = [], Learner.step
 
-    def noting(learner, data, rows, *rest):
+    def noting(learner, rows, *rest):
         order.append(rows.tolist())
-        return step(learner, data, rows, *rest)
+        return step(learner, rows, *rest)
 
     monkeypatch.setattr(Learner, "step", noting)
     train(tmp_path / "straight")

@@ -20,7 +20,7 @@ from rennet.corpus.ragged import Ragged
 
 SHARE = 0.1  # of the corpus
 _MAX_EXAMPLES = 20_000
-_SAMPLE = 40_000
+_SAMPLE = 12_000  # pairs to choose from, or two for each example if that is more
 _WORD = regex.compile(r"\p{Han}|[[\p{L}\p{M}]--\p{Han}]+|" + NUMBER, regex.V1)
 
 Pair = tuple[str, str]
@@ -35,19 +35,16 @@ class Link(NamedTuple):
 
 def copy_examples(sources: Sequence[str], targets: Sequence[str], seed: int) -> list[Pair]:
     chance = random.Random(seed)
-    rows = chance.sample(range(len(sources)), min(len(sources), _SAMPLE))
+    count = min(int(SHARE * len(sources)), _MAX_EXAMPLES)
+    rows = chance.sample(range(len(sources)), min(len(sources), max(_SAMPLE, 2 * count)))
     pairs = [(sources[row], targets[row]) for row in rows]
     linked = [item for item in zip(pairs, _word_links(pairs), strict=True) if item[1]]
     if not linked:
         return []
     named = [item for item in linked if any(link.kind == "name" for link in item[1])]
     numbered = [item for item in linked if any(link.kind == "number" for link in item[1])]
-    count = min(int(SHARE * len(sources)), _MAX_EXAMPLES)
     chosen = chance.choices(linked, k=count * 2 // 5)
-    for pool, share in (
-        (named, 0.35),
-        (numbered, 0.25),
-    ):  # a few such pairs must not flood the rest
+    for pool, share in ((named, 0.35), (numbered, 0.25)):  # a few pairs must not flood the rest
         chosen += chance.choices(pool, k=min(int(share * count), 5 * len(pool))) if pool else []
     editor = _Editor(chance, pairs)
     return [editor.edit(pair, links) for pair, links in chosen]

@@ -43,6 +43,12 @@ class Ragged:
     def starts(self) -> Integers:
         return np.cumsum(self.lengths) - self.lengths
 
+    def counts(self, size: int) -> Integers:
+        """How often each number below `size` occurs."""
+        counts = np.zeros(size, np.int64)
+        np.add.at(counts, self.values, 1)
+        return counts
+
     def places(self, rows: Integers) -> tuple[Integers, NDArray[np.bool_]]:
         """Where each cell of the padded rows lies in `values`, and which cells are real."""
         lengths = self.lengths[rows, None]

@@ -6,7 +6,7 @@ import numpy as np
 import onnxruntime
 from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, InvalidGraph
 
-from rennet.config import PAD, Architecture
+from rennet.config import Architecture
 from rennet.engines.protocol import Floats, Indices, Rows, Step
 from rennet.engines.start_graph import memory_shapes, start_graph
 from rennet.engines.step_graph import step_graph
@@ -27,15 +27,23 @@ class OnnxEngine:
         self._pieces = len(weights["decoder.output.bias"])
 
     def start(self, source: Indices) -> tuple[dict[str, Floats], Floats]:
-        padding = np.full((len(source), -source.shape[1] % _SOURCE_MULTIPLE), PAD)
-        state, *memory = self._start.run(None, {"source": np.hstack([source, padding])})
-        return dict(zip(self._memory_names, memory, strict=True)), state
+        state, *memory = self._start.run(None, {"source": source})
+        named = zip(self._memory_names, memory, strict=True)
+        return {name: _filled(part, is_padding=name == "padding") for name, part in named}, state
 
     def step(self, memory: dict[str, Floats], rows: Rows, position: int, k: int) -> Step:
         offered = memory | rows._asdict()
         offered["position"] = np.array([position], np.int64)
         offered["k"] = np.array([min(k, self._pieces)], np.int64)
         return Step(*self._step.run(None, {name: offered[name] for name in self._step_inputs}))
+
+
+def _filled(part: Floats, *, is_padding: bool) -> Floats:
+    """Keys or values [B, A, S, *], or padding [B, 1, 1, S], with S made a round number."""
+    axis, value = (3, -np.inf) if is_padding else (2, 0)
+    shape = list(part.shape)
+    shape[axis] = -shape[axis] % _SOURCE_MULTIPLE
+    return np.concatenate([part, np.full(shape, value, np.float32)], axis)
 
 
 def _session(graph: bytes) -> Any:

@@ -1,5 +1,6 @@
 """The parts that the encoder and the decoder share."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import torch
@@ -38,7 +39,15 @@ class Dropout(nn.Module):
         if not (self.training and self.rate):
             return x
         shape = (x.size(0), 1, x.size(2)) if self.one_mask else x.shape
-        return x * (torch.rand(shape, device=x.device).ge_(self.rate) / (1 - self.rate))
+        kept = _random_int16(shape, x.device).float().ge_((self.rate - 0.5) * 2**16)
+        return x * kept.div_(1 - self.rate)
+
+
+def _random_int16(shape: Sequence[int], device: torch.device) -> Tensor:
+    """Four from each draw, because a processor draws on one core, a number at a time."""
+    count = math.prod(shape)
+    draws = torch.randint(-(2**63), 2**63 - 1, (math.ceil(count / 4),), device=device)
+    return draws.view(torch.int16)[:count].view(shape)
 
 
 class Recurrent(nn.Module):

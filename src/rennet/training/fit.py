@@ -41,10 +41,10 @@ def fit(
     checker = Checker(manifest, start.encoder, *dev)
     batches = len(epoch_batches(data, recipe, run.seed, 0))
     pace = Pace(run, batches=batches, pieces=len(data.target.values), dev_pairs=len(split.dev))
-    learner = Learner(manifest, start.checkpoint, ranks)
+    learner = Learner(manifest, start.checkpoint, data, ranks)
     start.checkpoint.clear()
     if ranks.size > 1:
-        learner.rehearse(data)
+        learner.rehearse()
     where = f"{ranks.device.type}, {threads} thread{'s' * (threads > 1)}"
     display.say(
         f"Training {manifest.settings.preset}: {run.parameters:,} parameters, on {where}"
@@ -69,7 +69,7 @@ def _training_data(start: Start, corpus: Corpus, threads: int, display: Display)
         display.status(f"Cutting into pieces: {done:,} pairs", done / len(sources))
 
     data = start.encoder.encode(sources, targets, threads=threads, progress=progress)
-    if not manifest.settings.model.alignment_head:
+    if not (manifest.settings.model.alignment_head or manifest.settings.recipe.primed):
         return data
     display.status("Linking words")
     return replace(data, links=find_links(data.source, data.target))

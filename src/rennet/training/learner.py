@@ -10,12 +10,14 @@ import torch
 from rennet.corpus.encoded import Encoded
 from rennet.corpus.ragged import Integers
 from rennet.errors import Error
-from rennet.folder import Manifest, Weights
+from rennet.folder import Manifest, Run, Weights
 from rennet.model.seq2seq import Seq2Seq
 from rennet.training.heap import Heap
 from rennet.training.loss import Batch, Objective
 from rennet.training.optimizer import Optimizer
+from rennet.training.priming import primed
 from rennet.training.ranks import Ranks
+from rennet.training.sampling import Sampler
 
 _MODEL = "model."  # before a weight's name in a checkpoint; the rest is the optimiser's
 
@@ -39,10 +41,15 @@ def as_checkpoint(weights: Weights) -> Weights:
 
 
 class Learner:
-    def __init__(self, manifest: Manifest, checkpoint: Weights, ranks: Ranks) -> None:
+    def __init__(
+        self, manifest: Manifest, checkpoint: Weights, data: Encoded, ranks: Ranks
+    ) -> None:
         self._ranks, self._recipe, self._seed = ranks, manifest.settings.recipe, manifest.run.seed
         weights = {n.removeprefix(_MODEL): a for n, a in checkpoint.items() if n.startswith(_MODEL)}
-        pieces = (len(weights[f"{side}.embedding.weight"]) for side in ("encoder", "decoder"))
+        if self._recipe.primed and not manifest.run.steps:
+            weights = primed(weights, data, self._seed)
+        pieces = [len(weights[f"{side}.embedding.weight"]) for side in ("encoder", "decoder")]
+        self._data, self._sampler = data, Sampler(data.target, pieces[1], self._seed)
         self.model = Seq2Seq(manifest.settings.model, *pieces).to(ranks.device)
         self.model.load_arrays(weights)
         self.objective = Objective(
@@ -60,22 +67,24 @@ class Learner:
         state = {name: tensor.cpu().numpy() for name, tensor in self._optimizer.state.items()}
         return as_checkpoint(self.model.arrays()) | state
 
-    def rehearse(self, data: Encoded) -> None:
+    def rehearse(self) -> None:
         """A pass that learns nothing.
 
         DistributedDataParallel regroups the gradients after its first, which changes how a sum over
         three ranks rounds. A resumed run's first step must be like any other.
         """
-        self._shared(Batch.of(data, np.arange(1), self._ranks.device))[0].backward()
+        self._shared(Batch.of(self._data, np.arange(1), self._ranks.device))[0].backward()
         self.model.zero_grad()
 
-    def step(self, data: Encoded, rows: Integers, number: int, share: float) -> float:
+    def step(self, rows: Integers, run: Run, share: float) -> float:
         """Learn from a batch. Gives the negative log-likelihood of this rank's part of it."""
-        self._seed_dropout(number)
-        own, weight = self._ranks.share(rows)
+        self._seed_dropout(run.steps)
+        data, (own, weight) = self._data, self._ranks.share(rows)
+        sampling = run.progress < self._recipe.sampled_until and self._ranks.device.type == "cpu"
+        sample = self._sampler.draw(rows, run.steps) if sampling else None
         pieces = int(data.target.lengths[rows].sum())
         units = pieces if self._recipe.loss_per == "token" else len(rows)
-        loss, plain = self._shared(Batch.of(data, own, self._ranks.device))
+        loss, plain = self._shared(Batch.of(data, own, self._ranks.device), sample)
         (loss * (weight / units)).backward()
         if self._recipe.clip_norm:
             at_once = self._ranks.device.type != "mps"  # which may lack these kernels

@@ -59,7 +59,7 @@ class Loop:
         """Gives the number of the signal that any rank has had, or 0."""
         run, started = self.run, self.clock.read()
         rows = self._batches[run.batch]
-        own_loss = self.learner.step(self.data, rows, run.steps, self._share(run))
+        own_loss = self.learner.step(rows, run, self._share(run))
         seconds = self.clock.read() - started
         self._update(steps=run.steps + 1, pairs=run.pairs + len(rows), seconds=started + seconds)
         # The leader's clock decides, so that all ranks use one learning rate and end together.

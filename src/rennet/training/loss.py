@@ -11,6 +11,7 @@ from rennet.corpus.encoded import Encoded
 from rennet.corpus.links import UNLINKED
 from rennet.corpus.ragged import Integers
 from rennet.model.seq2seq import Seq2Seq
+from rennet.training.sampling import Sample
 
 _CPU_ROWS, _GPU_ROWS = 256, 8192  # of logits at a time: on a processor, they stay in cache
 _ALIGNMENT_WEIGHT = 0.3
@@ -86,14 +87,20 @@ class Objective(nn.Module):
         super().__init__()
         self.model, self.smoothing, self.products = model, smoothing, products
 
-    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
+    def forward(self, batch: Batch, sample: Sample | None = None) -> tuple[Tensor, Tensor]:
         decoded, scores = self.model.force(batch.source, batch.target)
         decoder, real = self.model.decoder, (batch.target != PAD).flatten().nonzero()[:, 0]
+        weight, targets = decoder.output_weight, batch.target.flatten()[real]
+        bias: Tensor = decoder.output.bias
+        if sample:
+            weight = weight.index_select(0, sample.pieces)
+            bias = bias.index_select(0, sample.pieces) - sample.log_chances
+            targets = torch.searchsorted(sample.pieces, targets)
         loss, plain = OutputLoss.apply(  # type: ignore[no-untyped-call]
             decoded.features.flatten(0, 1).index_select(0, real),
-            decoder.output_weight,
-            decoder.output.bias,
-            batch.target.flatten()[real],
+            weight,
+            bias,
+            targets,
             self.smoothing,
             self.products,
         )

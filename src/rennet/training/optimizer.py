@@ -1,17 +1,13 @@
 """SGD, AdamW and Muon, with state that is nothing but named tensors, and the schedule."""
 
-from functools import reduce
-
 import torch
 from torch import Tensor, nn
 from torch.optim.adamw import adamw
 
 from rennet.config import Recipe
+from rennet.training.muon import descend
 
 _MOMENTUM = 0.9
-_NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)  # Jordan et al. 2024
-_NEWTON_SCHULZ_STEPS = 5
-_BLOCK = 128
 _LINEAR_DECAY_SHARE = 0.7
 
 
@@ -23,29 +19,6 @@ def schedule(recipe: Recipe, step: int, progress: float) -> float:
         warmed = progress * min(1.0, recipe.warmup_steps / max(step, 1))
         return warmth * (left / max(1 - warmed, 1e-9)) ** 3
     return warmth * (min(1.0, left / _LINEAR_DECAY_SHARE) if recipe.decay == "linear" else 1.0)
-
-
-def orthogonalise(matrix: Tensor) -> Tensor:
-    """Push the singular values towards 1, by Newton-Schulz iteration.
-
-    The cost is kept down in two ways: the short side is cut into blocks that are treated apart, and
-    the iteration runs on their small Gram matrices, so the long side enters only two products.
-    """
-    a, b, c = _NEWTON_SCHULZ
-    tall = matrix.size(0) >= matrix.size(1)
-    x = matrix.T if tall else matrix
-    blocks = max(n for n in range(1, max(len(x) // _BLOCK, 1) + 1) if len(x) % n == 0)
-    x = x.reshape(blocks, -1, x.size(1))
-    gram = x @ x.mT
-    square_norm = gram.diagonal(dim1=1, dim2=2).sum(1)[:, None, None] + 1e-14
-    gram /= square_norm
-    factors: list[Tensor] = []
-    for _ in range(_NEWTON_SCHULZ_STEPS):
-        gram = factors[-1] @ gram @ factors[-1] if factors else gram
-        factors.append(torch.baddbmm(gram, gram, gram, beta=b, alpha=c))
-        factors[-1].diagonal(dim1=1, dim2=2).add_(a)
-    x = (reduce(torch.bmm, factors) / square_norm.sqrt() @ x).flatten(0, 1)
-    return x.T if tall else x
 
 
 class Optimizer:
@@ -74,8 +47,9 @@ class Optimizer:
     def step(self, share: float) -> None:
         """Use up the gradients, at this share of the learning rate."""
         gradients = {n: p.grad for n, p in self._parameters.items() if p.grad is not None}
-        for name in self._for_muon:
-            self._muon(name, gradients.pop(name), share * self._recipe.muon_rate)
+        directions = [self._nesterov(name, gradients.pop(name)) for name in self._for_muon]
+        matrices = [self._parameters[name] for name in self._for_muon]
+        descend(matrices, directions, share * self._recipe.muon_rate, self._recipe.weight_decay)
         rate = share * self._recipe.learning_rate
         if self._recipe.optimizer == "sgd":
             for name, gradient in gradients.items():
@@ -85,12 +59,9 @@ class Optimizer:
         for parameter in self._parameters.values():
             parameter.grad = None
 
-    def _muon(self, name: str, gradient: Tensor, rate: float) -> None:
-        parameter, momentum = self._parameters[name], self.state[f"momentum.{name}"]
-        momentum.lerp_(gradient, 1 - _MOMENTUM)
-        update = orthogonalise(gradient.lerp_(momentum, _MOMENTUM))  # Nesterov
-        stretch = max(1.0, parameter.size(0) / parameter.size(1)) ** 0.5
-        parameter.mul_(1 - rate * self._recipe.weight_decay).sub_(update, alpha=rate * stretch)
+    def _nesterov(self, name: str, gradient: Tensor) -> Tensor:
+        momentum = self.state[f"momentum.{name}"].lerp_(gradient, 1 - _MOMENTUM)
+        return gradient.lerp_(momentum, _MOMENTUM)
 
     def _adamw(self, gradients: dict[str, Tensor], rate: float) -> None:
         means, squares, steps = (

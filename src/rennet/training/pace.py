@@ -7,12 +7,12 @@ from rennet.folder import Run
 
 _MOST_EPOCHS = 200  # a budget in minutes ends early on a corpus that is long since learnt by heart
 _FEWEST_STEPS = 300
-_PIECES_A_CHECK, _STEPS_A_CHECK, _SECONDS_A_CHECK = 150_000, 250, 30
+_PIECES_A_CHECK, _STEPS_A_CHECK, _SECONDS_A_CHECK = 150_000, 250, 45
 _OPENING_SECONDS = 4.0  # at least, to load the libraries and read the data
 _CLOSING_SECONDS = 2.5  # to save, open the model, write the report and exit
 _FEWEST_PAIRS = 1000  # that a budget is taken to afford
 _MOST_HEADROOM = 6  # for a machine or a model that is this many times faster than the usual
-_BEAM_COST = 1.8  # of the final score and report for a dev pair, against a check's
+_BEAM_COST = 1.1  # of the final score and report for a dev pair, against a check's
 
 
 def _working_seconds(minutes: float, opening_seconds: float) -> float:

@@ -23,7 +23,7 @@ EXTRA_PIECES = 6  # that an output may have beyond the length ratio
 _MAX_OUTPUT_PIECES = 1024
 _BITS = {sign: 1 << piece for piece, sign in enumerate(SLOTS + MARKS, UNKNOWN + 1)}
 _ALL_BITS = sum(_BITS.values())
-_FEWEST_ROWS, _BATCH_ROWS = 20, 192
+_FEWEST_ROWS, _BATCH_ROWS, _BATCH_SENTENCES = 20, 192, 64
 _BATCH_CELLS = 6000  # rows times source pieces: this bounds the memory of a step
 
 
@@ -85,7 +85,7 @@ class Decoding:
         """The longest first, so that the last batches to finish are short."""
         order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
         shared_out = max(math.ceil(len(order) / self.workers), _FEWEST_ROWS // self.search.beam)
-        most = batch_size or min(_BATCH_ROWS // self.search.beam, shared_out)
+        most = batch_size or min(_BATCH_ROWS // self.search.beam, _BATCH_SENTENCES, shared_out)
         start = 0
         while start < len(order):
             size = max(1, min(most, _BATCH_CELLS // (lengths[order[start]] * self.search.beam)))

@@ -8,7 +8,7 @@ from rennet.engines.protocol import Engine
 from rennet.translate.search import Request, beam_search
 from rennet.translate.trail import Hypothesis
 
-MARGIN = 2.5  # in log-probability
+MARGIN = 2.0  # in log-probability
 
 
 def pruned_search(

@@ -6,7 +6,7 @@ is found depends neither on the other sentences in the batch nor on how many res
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -66,7 +66,8 @@ def beam_search(
     for position, column in enumerate(_forced_pieces(requests)):
         forced = column[beams.sentence]
         rows = Rows(beams.sentence, beams.piece, np.maximum(forced, END), state)
-        step = engine.step(memory, rows, position, search.beam + 2)
+        banned = beams.banned if position else beams.banned | 1 << END  # none is empty
+        step = _step(engine, memory, rows, position, search.beam + 2, banned)
         beams, parent = contest.extend(beams, step, forced, position + 1, trail)
         (live,) = (beams.piece != END).nonzero()
         if len(live) < len(parent):
@@ -80,6 +81,21 @@ def beam_search(
     if search.coverage_penalty:
         found = [_by_coverage(each, search.coverage_penalty)[:n_best] for each in found]
     return found
+
+
+def _step(engine: Engine, memory: Any, rows: Rows, position: int, k: int, banned: Indices) -> Step:
+    """Banned pieces get minus infinity. A row that has no other among its k looks further down."""
+    step = engine.step(memory, rows, position, k)
+    barred = _bits(step.best_pieces) & banned[:, None] != 0
+    step.best_log_probs[barred] = -np.inf
+    (stuck,) = barred.all(1).nonzero()
+    if len(stuck) and k < _LAST_BIT:
+        few = Rows(*(field[stuck] for field in rows))
+        wide = _step(engine, memory, few, position, _LAST_BIT, banned[stuck])
+        best = np.argsort(-wide.best_log_probs, stable=True)[:, : barred.shape[1]]
+        step.best_pieces[stuck] = np.take_along_axis(wide.best_pieces, best, 1)
+        step.best_log_probs[stuck] = np.take_along_axis(wide.best_log_probs, best, 1)
+    return step
 
 
 def _forced_pieces(requests: Sequence[Request]) -> Indices:
@@ -109,8 +125,7 @@ class _Contest:
         self, beams: _Beams, step: Step, forced: Indices, length: int, trail: Trail
     ) -> tuple[_Beams, Indices]:
         """The best continuations, which have `length` pieces, and the row that each grew from."""
-        banned = beams.banned if length > 1 else beams.banned | 1 << END  # none is empty
-        pieces, log_probs = _candidates(step, banned, forced)
+        pieces, log_probs = _candidates(step, forced)
         totals = log_probs + beams.total[:, None]
         lead = self._best_score * self._lp(length)
         np.maximum.at(lead, beams.sentence, totals.max(1))
@@ -136,15 +151,14 @@ class _Contest:
         return math.pow((5 + length) / 6, self._alpha)
 
 
-def _candidates(step: Step, banned: Indices, forced: Indices) -> tuple[Indices, Floats]:
-    """Pieces [R, k] and their log-probabilities, which are minus infinity where not allowed."""
-    pieces, barred = step.best_pieces, _bits(step.best_pieces) & banned[:, None] != 0
-    log_probs = np.where(barred, -np.inf, step.best_log_probs)
-    (bound,) = ((forced != PAD) | barred.all(1)).nonzero()
-    if len(bound):  # to the forced piece, or to the end if all are banned
+def _candidates(step: Step, forced: Indices) -> tuple[Indices, Floats]:
+    """Pieces [R, k] and their log-probabilities. A row with a forced piece has no other."""
+    pieces, log_probs = step.best_pieces, step.best_log_probs
+    (bound,) = (forced != PAD).nonzero()
+    if len(bound):
         log_probs[bound] = -np.inf
         log_probs[bound, 0] = step.wanted_log_probs[bound]
-        pieces[bound, 0] = np.maximum(forced[bound], END)
+        pieces[bound, 0] = forced[bound]
     return pieces, log_probs
 
 

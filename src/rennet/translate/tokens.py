@@ -45,4 +45,4 @@ def merge_attention(attention: Floats, target: Spelling, source: Spelling) -> Fl
     """From [heads, pieces, pieces] to tokens: columns are summed, and rows averaged."""
     columns = np.add.reduceat(attention, source.firsts, axis=2)
     sizes = np.diff([*target.firsts, attention.shape[1]])
-    return (np.add.reduceat(columns, target.firsts, axis=1) / sizes[:, None]).astype(np.float32)
+    return np.asarray(np.add.reduceat(columns, target.firsts, axis=1) / sizes[:, None], np.float32)

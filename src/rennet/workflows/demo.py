@@ -24,7 +24,7 @@ _SENTENCES = (
     "Elle a acheté une voiture rouge hier.",
     "Je ne lui ai jamais dit la vérité.",
     "Il pleut. Où est mon parapluie ?",
-    "Je m'appelle Zbigniew et j'ai 4817 livres.",
+    "Mon ami Zbigniew a lu 4817 livres.",
 )
 _DRAWN = 2  # the first of the sentences
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import onnxruntime
 
-from rennet.config import END, MARKS, PAD, UNKNOWN
+from rennet.config import END, MARKS, PAD, SLOTS, UNKNOWN
 from rennet.corpus.marks import NAME_OR_NUMBER
 from rennet.corpus.preparation import PLAIN_TWINS
 from rennet.engines.start_graph import start_graph
@@ -78,6 +78,7 @@ def _describe(saved: SavedModel) -> dict[str, Any]:
             "preparation": text.preparation,
             "replace": {twin: PLAIN_TWINS.get(twin, twin) for twin in text.fold},
             "marks": MARKS if text.copying else "",
+            "slots": SLOTS if text.copying else "",
             "marked": NAME_OR_NUMBER.pattern,
         },
         "search": manifest.settings.search.model_dump() | {"extra_pieces": EXTRA_PIECES},

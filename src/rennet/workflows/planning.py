@@ -29,7 +29,7 @@ def settings_for(request: Request, suggested: Layer | None = None) -> Settings:
     recipe_wishes = {"preset": old.preset, "recipe": request.wishes.get("recipe", {})}
     recipe = resolve(recipe_wishes, merge(suggested or {}, _ADAPTING)).recipe
     kept = old.model_dump() | {"recipe": recipe.model_dump()}
-    asked = merge(kept, request.wishes)
+    asked = merge(kept, request.wishes, {"recipe": {"primed": False}})
     changed = ["preset"] if asked["preset"] != old.preset else []
     for section in ("model", "text"):
         if isinstance(asked[section], dict):
