@@ -14,10 +14,7 @@ def test_each_preset_trains_saves_and_translates_anything_on_both_engines(
     rennet.train(pairs[:40], tmp_path, preset=preset, config=tiny, steps=4, quiet=True)
     lines = [pairs[0][0], "Un mot inconnu", "chat " * 200]
     on_onnx, on_torch = (
-        [
-            each.text
-            for each in rennet.load(tmp_path, engine=engine).translate(lines, beam=2, raw=True)
-        ]
+        [each.text for each in translator.translate(lines, beam=2, raw=True)]
         for engine in ("onnx", "torch")
     )
     assert on_onnx[:2] == on_torch[:2]

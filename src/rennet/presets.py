@@ -122,6 +122,12 @@ def validate(layer: Layer) -> Settings:
         raise Error(f"bad settings: {explain(error)}. docs/settings.md lists them all.") from error
 
 
+def leaves_shape_free(wishes: Layer) -> bool:
+    """Whether the width may follow the budget. The classic presets keep theirs."""
+    sized = any(_wish(wishes, "model", name) for name in ("embedding_size", "hidden_size"))
+    return str(wishes.get("preset", "fast")).lower() == "fast" and not sized
+
+
 def recipe_steps(settings: Settings) -> int | None:
     """How long the recipe itself says to train, if it says."""
     return _RECIPE_STEPS.get((settings.preset, settings.recipe.optimizer))

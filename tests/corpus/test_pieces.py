@@ -16,6 +16,7 @@ from rennet.corpus.marks import mark, point
 from rennet.corpus.pairs import Corpus
 from rennet.corpus.ragged import Ragged
 from rennet.corpus.vocabulary import learn_vocabulary
+from rennet.presets import leaves_shape_free, resolve
 
 WORDS = Text(units="words", copying=False, min_count=2)
 
@@ -109,3 +110,16 @@ def test_word_lists_are_told_from_sentences_and_never_copy(source, target, job):
     profile = Profile.of(Corpus([source] * 5, [target] * 5))
     assert profile.job == job
     assert profile.suggestions(Budget(steps=1))["text"]["copying"] == (job == "sentences")
+
+
+def test_a_short_budget_narrows_only_a_model_whose_shape_is_free():
+    profile = Profile(pairs=30_000, job="sentences", target_pieces=450_000, fold="")
+
+    def shape(minutes, wishes):
+        free = leaves_shape_free(wishes)
+        settings = resolve(wishes, profile.suggestions(Budget(minutes=minutes), free_shape=free))
+        return settings.model.hidden_size, settings.text.source_pieces
+
+    assert shape(5, {}) == (192, 8000)
+    assert shape(20, {}) == shape(5, {"preset": "luong"}) == (256, 4000)
+    assert shape(5, {"model": {"hidden_size": 256}}) == (256, 4000)

@@ -16,6 +16,8 @@ _PIECES_A_MINUTE = 350_000  # of the target, for the default model on two cores
 _DEFAULT_MINUTES = 20  # at most, at that speed
 _DEFAULT_EPOCHS = 30
 _FEWEST_STEPS = 150
+_SHORT_RUN = 2_500_000  # target pieces; up to here, more steps of a narrower model win
+_NARROW = 192
 
 
 def sample(texts: Sequence[str], count: int = _SAMPLE) -> Sequence[str]:
@@ -56,20 +58,24 @@ class Profile:
         pieces = (budget.minutes or 0) * _PIECES_A_MINUTE + (budget.steps or 0) * self.batch_size
         return budget.epochs or pieces / self.target_pieces
 
-    def suggestions(self, budget: Budget) -> dict[str, Any]:
+    def suggestions(self, budget: Budget, *, free_shape: bool = True) -> dict[str, Any]:
         """Settings that a preset, or the user, may overrule."""
         epochs, words = self.epochs(budget), self.job == "words"
-        pieces = min(max(int(round(self.target_pieces / 50, -2)), 600), 4000)
-        return {
+        pieces = max(int(round(self.target_pieces / 50, -2)), 600)
+        settings: dict[str, Any] = {
             "model": {"dropout": 0.1 if epochs < 7 else 0.2 if epochs < 16 else 0.3},
             "text": {
-                "source_pieces": 1 if words else pieces,  # 1 leaves single characters
-                "target_pieces": 500 if words else pieces,
+                "source_pieces": 1 if words else min(pieces, 4000),  # 1 leaves single characters
+                "target_pieces": 500 if words else min(pieces, 4000),
                 "fold": self.fold,
                 "copying": not words,
             },
             "recipe": {"batch_size": self.batch_size},
         }
+        if free_shape and not words and epochs * self.target_pieces <= _SHORT_RUN:
+            settings["model"] |= {"embedding_size": _NARROW, "hidden_size": _NARROW}
+            settings["text"]["source_pieces"] = min(pieces, 8000)  # which cost a step nothing
+        return settings
 
 
 def _job(sources: Sequence[str], targets: Sequence[str]) -> Job:

@@ -100,7 +100,8 @@ def _choice(survey: Survey) -> Iterator[str]:
     text, words = settings.text, profile.job == "words"
     source = "single characters" if words else f"up to {text.source_pieces:,} pieces"
     yield f"job         {'words, such as spelling to sound' if words else 'sentences'}"
-    yield f"preset      {settings.preset}, with dropout {settings.model.dropout}"
+    model = settings.model
+    yield f"preset      {settings.preset}, {model.hidden_size} wide, with dropout {model.dropout}"
     yield f"vocabulary  {source} for the source, up to {text.target_pieces:,} pieces for the target"
     yield f"batches     {settings.recipe.batch_size:,} {settings.recipe.batch_unit}"
     yield f"budget      about {budget.steps:,} steps, or {profile.epochs(budget):,.1f} epochs"

@@ -11,7 +11,7 @@ from rennet.corpus.split import Split
 from rennet.corpus.vocabulary import Vocabulary, Words, learn_vocabulary
 from rennet.errors import Error
 from rennet.folder import Manifest, Run, SavedModel
-from rennet.presets import Layer, merge, recipe_steps, resolve, validate
+from rennet.presets import Layer, leaves_shape_free, merge, recipe_steps, resolve, validate
 from rennet.translate.decoding import EXTRA_PIECES
 from rennet.translate.learn import learn_habits
 from rennet.workflows.request import Request
@@ -47,7 +47,8 @@ def plan(request: Request, split: Split, seed: int) -> tuple[Manifest, Encoder]:
     earlier = init.manifest if init else None
     profile = Profile.of(corpus)
     budget = request.budget or _default_budget(request, profile)
-    settings = settings_for(request, profile.suggestions(budget))
+    suggested = profile.suggestions(budget, free_shape=leaves_shape_free(request.wishes))
+    settings = settings_for(request, suggested)
     encoder = Encoder(*_vocabularies(corpus, settings, init), settings.text.copying)
     if "length_ratio" not in request.wishes.get("search", {}):
         ratio = max(_length_ratio(corpus, encoder), settings.search.length_ratio if init else 0)
