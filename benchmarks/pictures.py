@@ -28,7 +28,7 @@ def curves(work: Path) -> None:
             labels, *([band[k] for band in bands] for k in ("low", "high")), alpha=0.15
         )
     left.set(xlabel="steps", ylabel="dev loss")
-    right.set(xlabel="words in the source", ylabel="dev chrF, with 95% intervals")
+    right.set(xlabel="words in the source", ylabel="dev BLEU, with 95% intervals")
     left.legend(frameon=False)
     for axes in (left, right):
         axes.spines[["top", "right"]].set_visible(False)

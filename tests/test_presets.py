@@ -13,12 +13,12 @@ def test_each_preset_trains_saves_and_translates_anything_on_both_engines(
 ):
     rennet.train(pairs[:40], tmp_path, preset=preset, config=tiny, steps=4, quiet=True)
     lines = [pairs[0][0], "Un mot inconnu", "chat " * 200]
-    on_onnx, on_torch = (
-        [each.text for each in translator.translate(lines, beam=2, raw=True)]
-        for engine in ("onnx", "torch")
+    in_int8, on_onnx, on_torch = (
+        [each.text for each in rennet.load(tmp_path, **how).translate(lines, beam=2, raw=True)]
+        for how in ({}, {"exact": True}, {"engine": "torch"})
     )
     assert on_onnx[:2] == on_torch[:2]
-    assert all(on_onnx + on_torch)
+    assert all(in_int8 + on_onnx + on_torch)
 
 
 def test_attention_learns_to_reverse_and_looks_along_the_anti_diagonal(tmp_path):

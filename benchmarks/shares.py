@@ -1,0 +1,93 @@
+"""Where the time goes, in training on Multi30k German to English and in decoding its dev set.
+
+    python benchmarks/shares.py DATA MODEL
+
+MODEL is a German-English model. Training is profiled with its settings, by PyTorch's profiler.
+"""
+
+import argparse
+import tempfile
+import time
+from collections import Counter
+from contextlib import ExitStack
+from pathlib import Path
+from unittest import mock
+
+import torch
+
+import rennet
+from rennet.corpus.pairs import Reading
+from rennet.corpus.read import read
+from rennet.engines.runtime import OnnxEngine
+from rennet.folder import read_manifest
+from rennet.training.learner import Learner
+from rennet.translate import decoding
+
+LANGUAGES = {"source_language": "de", "target_language": "en"}
+PROFILED = range(10, 20)  # steps, which sample the output layer
+KERNELS = {
+    "aten::mkldnn_rnn_layer": "LSTM kernels",
+    "aten::mkldnn_rnn_layer_backward": "LSTM kernels",
+} | dict.fromkeys(
+    ["aten::mm", "aten::addmm", "aten::addmm_", "aten::bmm", "aten::baddbmm"], "other products"
+)
+
+
+def training(data: Path, model: Path) -> Counter[str]:
+    seconds, step = Counter[str](), Learner.step
+
+    def profiled(learner, rows, run, share):
+        if run.steps not in PROFILED:
+            return step(learner, rows, run, share)
+        with torch.profiler.profile() as profile:
+            loss = step(learner, rows, run, share)
+        for event in profile.key_averages():
+            seconds[KERNELS.get(event.key, "the rest")] += event.self_cpu_time_total / 1e6
+        return loss
+
+    config = read_manifest(model).settings.model_dump()
+    with tempfile.TemporaryDirectory() as folder, mock.patch.object(Learner, "step", profiled):
+        options = {"dev": [("Ein Hund.", "A dog.")], "steps": 25, "threads": 2, "quiet": True}
+        rennet.train(data / "train", folder, config=config, **options, **LANGUAGES)
+    return seconds
+
+
+def translating(data: Path, model: Path, beam: int) -> Counter[str]:
+    seconds = Counter[str]()
+
+    def timed(name, function):
+        def call(*arguments, **keywords):
+            start = time.perf_counter()
+            result = function(*arguments, **keywords)
+            seconds[name] += time.perf_counter() - start
+            return result
+
+        return call
+
+    parts = {
+        "encoder": (OnnxEngine, "start"),
+        "decoder steps": (OnnxEngine, "step"),
+        "search": (decoding, "pruned_search"),
+    }
+    sources = read(data / "val", Reading(**LANGUAGES)).sources
+    with ExitStack() as stack:
+        for name, place in parts.items():
+            stack.enter_context(mock.patch.object(*place, timed(name, getattr(*place))))
+        timed("text", rennet.load(model, threads=1).translate)(sources, beam=beam)
+    seconds["text"] -= seconds["search"]  # each holds the next
+    seconds["search"] -= seconds["encoder"] + seconds["decoder steps"]
+    return seconds
+
+
+def show(title: str, seconds: Counter[str]) -> None:
+    shares = (f"{name} {value / seconds.total():.0%}" for name, value in seconds.most_common())
+    print(f"{title}: {', '.join(shares)}")
+
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("data", type=Path)
+parser.add_argument("model", type=Path)
+arguments = parser.parse_args()
+for width in (1, 5):
+    show(f"Beam {width}", translating(arguments.data / "multi30k", arguments.model, width))
+show("Training", training(arguments.data / "multi30k", arguments.model))
