@@ -124,8 +124,9 @@ def validate(layer: Layer) -> Settings:
 
 def leaves_shape_free(wishes: Layer) -> bool:
     """Whether the width may follow the budget. The classic presets keep theirs."""
-    sized = any(_wish(wishes, "model", name) for name in ("embedding_size", "hidden_size"))
-    return str(wishes.get("preset", "fast")).lower() == "fast" and not sized
+    sizes = [_wish(wishes, "model", name) for name in ("embedding_size", "hidden_size", "heads")]
+    batches = [_wish(wishes, "recipe", name) for name in ("batch_size", "batch_unit")]
+    return str(wishes.get("preset", "fast")).lower() == "fast" and not any(sizes + batches)
 
 
 def recipe_steps(settings: Settings) -> int | None:

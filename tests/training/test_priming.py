@@ -16,8 +16,9 @@ def test_like_pieces_and_linked_pieces_start_near_each_other():
     data = Encoded(*(Ragged.of([[*row, 1] for row in side]) for side in (rows, rows + 20)))
     data = replace(data, links=find_links(data.source, data.target))
     torch.manual_seed(0)
-    before = Seq2Seq.from_preset("fast", 50, 50).arrays()
-    after = primed(before, data, seed=1)
+    model = Seq2Seq.from_preset("fast", 50, 50)
+    before = model.arrays()
+    after, again = (primed(before, model.config, data, seed=1) for _ in range(2))
     source, target = (after[f"{side}.embedding.weight"] for side in ("encoder", "decoder"))
 
     assert (source[3:23] @ target.T).argmax(1).tolist() == list(range(23, 43))
@@ -27,4 +28,4 @@ def test_like_pieces_and_linked_pieces_start_near_each_other():
         np.linalg.norm(each, axis=1) for each in (target, before["decoder.embedding.weight"])
     )
     np.testing.assert_allclose(*lengths, rtol=1e-5)
-    assert all(np.array_equal(after[name], each) for name, each in primed(before, data, 1).items())
+    assert all(np.array_equal(after[name], each) for name, each in again.items())

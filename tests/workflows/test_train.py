@@ -185,3 +185,8 @@ def test_saves_come_twice_a_minute_between_checks(train, before_step, slow_steps
         before_step(patch, 17, look)
         train(tmp_path, steps=1000)
     assert saved == [15]
+
+
+def test_an_adapted_model_is_never_primed(pairs, tmp_path):
+    with pytest.raises(rennet.Error, match="primed cannot be true"):
+        rennet.train(pairs, tmp_path, init="bundled", config={"recipe": {"primed": True}})

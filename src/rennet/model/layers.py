@@ -39,15 +39,16 @@ class Dropout(nn.Module):
         if not (self.training and self.rate):
             return x
         shape = (x.size(0), 1, x.size(2)) if self.one_mask else x.shape
-        kept = _random_int16(shape, x.device).float().ge_((self.rate - 0.5) * 2**16)
-        return x * kept.div_(1 - self.rate)
+        return x * _kept(shape, self.rate, x.device).div_(1 - self.rate)
 
 
-def _random_int16(shape: Sequence[int], device: torch.device) -> Tensor:
-    """Four from each draw, because a processor draws on one core, a number at a time."""
+def _kept(shape: Sequence[int], rate: float, device: torch.device) -> Tensor:
+    """Ones, and zeros at this rate. A processor draws slowly, so each draw is cut into four."""
+    if device.type != "cpu":
+        return torch.rand(shape, device=device).ge_(rate)
     count = math.prod(shape)
-    draws = torch.randint(-(2**63), 2**63 - 1, (math.ceil(count / 4),), device=device)
-    return draws.view(torch.int16)[:count].view(shape)
+    draws = torch.randint(-(2**63), 2**63 - 1, (math.ceil(count / 4),)).view(torch.int16)
+    return draws[:count].view(shape).float().ge_((rate - 0.5) * 2**16)
 
 
 class Recurrent(nn.Module):

@@ -47,7 +47,7 @@ class Learner:
         self._ranks, self._recipe, self._seed = ranks, manifest.settings.recipe, manifest.run.seed
         weights = {n.removeprefix(_MODEL): a for n, a in checkpoint.items() if n.startswith(_MODEL)}
         if self._recipe.primed and not manifest.run.steps:
-            weights = primed(weights, data, self._seed)
+            weights = primed(weights, manifest.settings.model, data, self._seed)
         pieces = [len(weights[f"{side}.embedding.weight"]) for side in ("encoder", "decoder")]
         self._data, self._sampler = data, Sampler(data.target, pieces[1], self._seed)
         self.model = Seq2Seq(manifest.settings.model, *pieces).to(ranks.device)

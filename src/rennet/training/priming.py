@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from rennet.config import Architecture
 from rennet.corpus.encoded import Encoded
 from rennet.corpus.links import UNLINKED
 from rennet.corpus.ragged import Integers, Ragged
@@ -22,7 +23,7 @@ _DOUBT = 3  # added to a piece's count, so that few sightings say little
 _LIKENESS, _LINKING = 1.0, 1.5  # against the embedding so far
 
 
-def primed(weights: Weights, data: Encoded, seed: int) -> Weights:
+def primed(weights: Weights, config: Architecture, data: Encoded, seed: int) -> Weights:
     torch.manual_seed(seed)
     names = "encoder.embedding.weight", "decoder.embedding.weight"
     source, target = (torch.tensor(weights[name]) for name in names)
@@ -32,14 +33,14 @@ def primed(weights: Weights, data: Encoded, seed: int) -> Weights:
     log_counts = np.log1p(data.target.counts(len(target)), dtype=np.float32)
     embeddings = dict(zip(names, (source.numpy(), target.numpy()), strict=True))
     bias = {"decoder.output.bias": log_counts - log_counts.mean()}
-    return weights | embeddings | bias | _open_path(weights)
+    return weights | embeddings | bias | _open_path(weights, config)
 
 
-def _open_path(weights: Weights) -> Weights:
+def _open_path(weights: Weights, config: Architecture) -> Weights:
     """Let what attention reads reach the output layer unchanged, beside the random part."""
-    if "decoder.attention.value.weight" not in weights:
+    if config.heads == 1 or config.wiring != "between":
         return {}
-    names = {"decoder.attention.value.weight", "decoder.readout.weight"} & weights.keys()
+    names = "decoder.attention.value.weight", "decoder.readout.weight"
     shapes = {name: weights[name].shape for name in names}  # the context is the last input
     return {n: weights[n] + np.eye(r, c, c - r, np.float32) for n, (r, c) in shapes.items()}
 
@@ -60,7 +61,7 @@ def _by_neighbours(side: Ragged, pieces: int, size: int) -> Tensor:
         cells = ranks * _NEIGHBOURS + ranks.roll(offset).clamp(max=_NEIGHBOURS - 1)
         counts = torch.bincount(cells[ranks < rows], minlength=rows * _NEIGHBOURS).view(rows, -1)
         profiles.append(weight * (counts / (counts.sum(1, keepdim=True) + _DOUBT)).sqrt())
-    u, s, _ = torch.pca_lowrank(torch.cat(profiles, 1), min(size // 2, rows))
+    u, s, _ = torch.pca_lowrank(torch.cat(profiles, 1), min(size // 2, rows, _NEIGHBOURS))
     spread = torch.linalg.qr(torch.randn(size, len(s)))[0].T  # over all dimensions alike
     vectors = F.normalize(u * s.sqrt()) @ spread
     return torch.zeros(pieces, size).index_copy_(0, commonest[:rows], vectors)

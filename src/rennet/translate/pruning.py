@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 
 from rennet.config import MAX_BEAM, Search
 from rennet.engines.protocol import Engine
@@ -24,8 +25,12 @@ def pruned_search(
     short, beam = list(range(len(requests))) if n_best > 1 else [], search.beam
     while short and beam <= MAX_BEAM:
         wider = search.model_copy(update={"beam": beam})
-        full = beam_search(engine, [requests[row] for row in short], wider, attention=attention)
-        for row, others in zip(short, full, strict=True):
+        size = max(len(requests) * search.beam // beam, 1)  # no more rows than at first
+        batches = (
+            [requests[r] for r in short[at : at + size]] for at in range(0, len(short), size)
+        )
+        full = (beam_search(engine, batch, wider, attention=attention) for batch in batches)
+        for row, others in zip(short, chain.from_iterable(full), strict=True):
             first = found[row][0]
             behind = [h for h in others if h.score <= first.score and h.pieces != first.pieces]
             found[row] = [first, *behind][:n_best]

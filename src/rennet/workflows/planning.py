@@ -1,5 +1,7 @@
 """From a request and its corpus to the settings, vocabularies and manifest of a new run."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 
 from rennet.config import Budget, Settings
@@ -17,7 +19,9 @@ from rennet.translate.learn import learn_habits
 from rennet.workflows.request import Request
 
 _VOCABULARY_SAMPLE = 150_000
-_ADAPTING: Layer = {"recipe": {"learning_rate": 0.003, "muon_rate": 0.004, "warmup_steps": 10}}
+_ADAPTING: Layer = {
+    "recipe": {"learning_rate": 0.003, "muon_rate": 0.004, "warmup_steps": 10, "primed": False}
+}
 _ADAPTABLE = {"dropout", "dropout_on", "dropout_mask"}
 _FEWEST_COPY_EXAMPLES = 100
 
@@ -29,12 +33,14 @@ def settings_for(request: Request, suggested: Layer | None = None) -> Settings:
     recipe_wishes = {"preset": old.preset, "recipe": request.wishes.get("recipe", {})}
     recipe = resolve(recipe_wishes, merge(suggested or {}, _ADAPTING)).recipe
     kept = old.model_dump() | {"recipe": recipe.model_dump()}
-    asked = merge(kept, request.wishes, {"recipe": {"primed": False}})
+    asked = merge(kept, request.wishes)
     changed = ["preset"] if asked["preset"] != old.preset else []
     for section in ("model", "text"):
         if isinstance(asked[section], dict):
             differing = (n for n, value in kept[section].items() if asked[section][n] != value)
             changed += [f"{section}.{name}" for name in differing if name not in _ADAPTABLE]
+    if recipe.primed:
+        raise Error("--init keeps the model's embeddings, so recipe.primed cannot be true.")
     if changed:
         raise Error(
             f"--init keeps the model's shape and vocabulary, so {changed[0]} cannot change."
@@ -87,8 +93,10 @@ def _vocabularies(
 ) -> tuple[Vocabulary, Vocabulary]:
     sources, targets = (sample(s, _VOCABULARY_SAMPLE) for s in (corpus.sources, corpus.targets))
     if init is None:
-        text = settings.text
-        return learn_vocabulary(sources, text, "source"), learn_vocabulary(targets, text, "target")
+        with ThreadPoolExecutor(1) as pool:
+            source = pool.submit(learn_vocabulary, sources, settings.text, "source")
+            target = learn_vocabulary(targets, settings.text, "target")
+        return source.result(), target
     if isinstance(init.source, Words) and isinstance(init.target, Words):
         return init.source.extended(sources), init.target.extended(targets)
     return init.source, init.target  # subwords spell new letters in bytes
