@@ -56,7 +56,7 @@ def options() -> argparse.Namespace:
     parser.add_argument("-m", "--model")
     parser.add_argument("--language", default="fr", choices=["de", "en", "fr"])
     parser.add_argument("--runs", type=int, default=7, help="of the one-word command")
-    parser.add_argument("--lines", type=int, nargs="+", default=[10_000, 100_000, 1000])
+    parser.add_argument("--lines", type=int, nargs="+", default=[10_000, 100_000, 10])
     parser.add_argument("--long", type=int, default=100_000, help="characters in the long line")
     return parser.parse_args()
 

@@ -163,18 +163,18 @@ def glossary(bench):
 
 
 def plain(bench):
-    """The best of three turns each, by processor time."""
+    """Processor time, as the median ratio of seven pairs of turns."""
     sources, targets = map(list, zip(*bench.plain_pairs, strict=True))
     seconds, scores = {False: [], True: []}, {}
-    for raw in (True, False) * 3:
+    for raw in (True, False) * 7:
         start = time.process_time()
         outputs = texts(bench.translator, sources, raw=raw)
         seconds[raw].append(time.process_time() - start)
         scores[raw] = bleu(outputs, targets)
-    handled, raw = min(seconds[False]), min(seconds[True])
+    extra = np.divide(seconds[False], seconds[True]) - 1
     return (
-        f"{len(sources)} sentences: BLEU {scores[False]:.2f} in {handled:.2f} s, raw "
-        f"{scores[True]:.2f} in {raw:.2f} s: {handled / raw - 1:+.1%} time"
+        f"{len(sources)} sentences: BLEU {scores[False]:.2f}, raw {scores[True]:.2f}; "
+        f"{np.median(extra):+.1%} time ({extra.min():+.1%} to {extra.max():+.1%})"
     )
 
 
