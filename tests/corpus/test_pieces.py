@@ -1,5 +1,7 @@
 """Vocabularies, marks, links, copy examples and batches."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 from hypothesis import example, given
@@ -123,3 +125,14 @@ def test_a_short_budget_narrows_only_a_model_whose_shape_is_free():
     assert shape(5, {}) == (192, 8000)
     assert shape(20, {}) == shape(5, {"preset": "luong"}) == (256, 4000)
     assert shape(5, {"model": {"hidden_size": 256}}) == (256, 4000)
+
+
+@cache
+def small_vocabulary():
+    return learn_vocabulary(["le chat  dort", " la chatte a l'air las "] * 20, Text(), "target")
+
+
+@given(st.lists(st.text("le chat'é▁\t\ufdd8🙂", max_size=12), max_size=4))
+def test_texts_get_the_same_pieces_together_as_alone(texts):
+    vocabulary = small_vocabulary()
+    assert vocabulary.encode(texts, 2) == [vocabulary.encode([text])[0] for text in texts]

@@ -1,9 +1,7 @@
 """A corpus as numbers, tokenised once."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
 
 from rennet.config import END
 from rennet.corpus.marks import mark, point
@@ -60,15 +58,10 @@ class Encoder:
                 progress(len(pointed))
 
         starts = range(0, len(sources), _CHUNK)
-        source = Ragged.mapped(_pieces(self.source, (list(marked(at)) for at in starts), threads))
+        source = Ragged.mapped(_pieces(self.source, list(marked(at)), threads) for at in starts)
         chunks = (pointed[at : at + _CHUNK] for at in starts)
-        return Encoded(source, Ragged.mapped(_pieces(self.target, chunks, threads)))
+        return Encoded(source, Ragged.mapped(_pieces(self.target, c, threads) for c in chunks))
 
 
-def _pieces(vocabulary: Vocabulary, chunks: Iterable[list[str]], threads: int) -> Iterator[Ragged]:
-    """SentencePiece cuts one chunk while Python makes the next and packs the last."""
-    with ThreadPoolExecutor(1) as pool:
-        cut = (pool.submit(vocabulary.encode, texts, threads) for texts in chunks)
-        for current, _ in pairwise(chain(cut, [None])):
-            assert current
-            yield Ragged.of([[*row[: MAX_PIECES - 1], END] for row in current.result()])
+def _pieces(vocabulary: Vocabulary, texts: list[str], threads: int) -> Ragged:
+    return Ragged.of([[*row[: MAX_PIECES - 1], END] for row in vocabulary.encode(texts, threads)])

@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Literal
 
 import regex
@@ -72,9 +73,14 @@ class Subwords(Vocabulary):
 
     def encode(self, texts: Sequence[str], threads: int = 1) -> list[list[int]]:
         escaped = [text.replace(_SPACE, _LITERAL_SPACE_SIGN) for text in texts]
-        if threads == 1:
-            return [self._processor.encode(text) for text in escaped]
-        return list(self._processor.encode(escaped, num_threads=threads))
+        if len(texts) == 1:
+            return [self._processor.encode(escaped[0])]
+        # No piece crosses a space, so each distinct word is cut once.
+        rows = [text.split(" ") if text else [] for text in escaped]
+        words = list(set(chain.from_iterable(rows)))
+        cut = dict(zip(words, self._processor.encode(words, num_threads=threads), strict=True))
+        cut[""] = [self._processor.piece_to_id(_SPACE)]
+        return [[piece for word in row for piece in cut[word]] for row in rows]
 
     def surfaces(self, pieces: Sequence[int]) -> list[str]:
         whole = [self._texts[piece] for piece in pieces]
