@@ -135,4 +135,7 @@ def small_vocabulary():
 @given(st.lists(st.text("le chat'é▁\t\ufdd8🙂", max_size=12), max_size=4))
 def test_texts_get_the_same_pieces_together_as_alone(texts):
     vocabulary = small_vocabulary()
-    assert vocabulary.encode(texts, 2) == [vocabulary.encode([text])[0] for text in texts]
+    found = vocabulary.encode_many(texts, 2).ended(1, most=9)
+    alone = Ragged.of([[*row[:8], 1] for row in vocabulary.encode(texts)])
+    assert found.values.tolist() == alone.values.tolist()
+    assert found.lengths.tolist() == alone.lengths.tolist()

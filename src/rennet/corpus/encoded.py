@@ -64,4 +64,4 @@ class Encoder:
 
 
 def _pieces(vocabulary: Vocabulary, texts: list[str], threads: int) -> Ragged:
-    return Ragged.of([[*row[: MAX_PIECES - 1], END] for row in vocabulary.encode(texts, threads)])
+    return vocabulary.encode_many(texts, threads).ended(END, MAX_PIECES)

@@ -5,6 +5,8 @@ target has the same word, training puts the mark in its place. So the model lear
 context which words are carried over, and a copy is exact however rare the word is.
 """
 
+import re
+
 import regex
 
 from rennet.config import MARKS
@@ -13,7 +15,7 @@ from rennet.corpus.vocabulary import Vocabulary
 _LETTER = r"[\p{Ll}\p{Lu}\p{M}]"  # of a script with capitals: a name may touch Chinese text
 NUMBER = r"[0-9]+(?:[.,:/-][0-9]+)*"
 NAME_OR_NUMBER = regex.compile(rf"\p{{Lu}}(?<!{_LETTER}.){_LETTER}+|{NUMBER}")
-_NO_MARKS = dict.fromkeys(map(ord, MARKS))
+_MARK = re.compile(f"[{MARKS}]")
 
 
 def mark(source: str, vocabulary: Vocabulary, turn: int = 0) -> tuple[str, dict[str, str]]:
@@ -28,9 +30,7 @@ def mark(source: str, vocabulary: Vocabulary, turn: int = 0) -> tuple[str, dict[
         words[sign] = word
         return word + sign
 
-    return NAME_OR_NUMBER.sub(
-        add, source if source.isascii() else source.translate(_NO_MARKS)
-    ), words
+    return NAME_OR_NUMBER.sub(add, _MARK.sub("", source)), words
 
 
 def point(target: str, words: dict[str, str]) -> str:

@@ -49,6 +49,20 @@ class Ragged:
         np.add.at(counts, self.values, 1)
         return counts
 
+    def joined(self, rows: Integers, counts: Integers) -> "Ragged":
+        """These rows end to end, and each run of `counts` of them as one."""
+        lengths = self.lengths[rows]
+        ends = np.cumsum(lengths)
+        places = np.repeat(self.starts[rows] + lengths - ends, lengths) + np.arange(ends[-1])
+        return Ragged(self.values[places], np.diff(ends[np.cumsum(counts) - 1], prepend=0))
+
+    def ended(self, end: int, most: int) -> "Ragged":
+        """Each row cut to leave room for `end`, and with it added."""
+        columns = np.arange(len(self.values)) - np.repeat(self.starts, self.lengths)
+        lengths = np.minimum(self.lengths, most - 1)
+        values = np.insert(self.values[columns < most - 1], np.cumsum(lengths), end)
+        return Ragged(values, lengths + 1)
+
     def places(self, rows: Integers) -> tuple[Integers, NDArray[np.bool_]]:
         """Where each cell of the padded rows lies in `values`, and which cells are real."""
         lengths = self.lengths[rows, None]

@@ -4,17 +4,19 @@ import codecs
 import io
 import json
 from abc import ABC, abstractmethod
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import count
 from typing import Literal
 
+import numpy as np
 import regex
 import sentencepiece
 
 from rennet.config import END, MARKS, PAD, SLOTS, UNKNOWN, Text
 from rennet.corpus import preparation
+from rennet.corpus.ragged import Ragged
 
 Side = Literal["source", "target"]
 
@@ -42,6 +44,9 @@ class Vocabulary(ABC):
     def spell(self, text: str) -> list[str]:
         """The part of " " + text that each of its pieces covers."""
         return self.surfaces(self.encode([text])[0])
+
+    def encode_many(self, texts: Sequence[str], threads: int) -> Ragged:
+        return Ragged.of(self.encode(texts, threads))
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -73,14 +78,19 @@ class Subwords(Vocabulary):
 
     def encode(self, texts: Sequence[str], threads: int = 1) -> list[list[int]]:
         escaped = [text.replace(_SPACE, _LITERAL_SPACE_SIGN) for text in texts]
-        if len(texts) == 1:
-            return [self._processor.encode(escaped[0])]
-        # No piece crosses a space, so each distinct word is cut once.
-        rows = [text.split(" ") if text else [] for text in escaped]
-        words = list(set(chain.from_iterable(rows)))
-        cut = dict(zip(words, self._processor.encode(words, num_threads=threads), strict=True))
-        cut[""] = [self._processor.piece_to_id(_SPACE)]
-        return [[piece for word in row for piece in cut[word]] for row in rows]
+        if threads == 1:
+            return [self._processor.encode(text) for text in escaped]
+        return list(self._processor.encode(escaped, num_threads=threads))
+
+    def encode_many(self, texts: Sequence[str], threads: int) -> Ragged:
+        """No piece crosses a space, so each distinct word is cut once."""
+        if not (texts and all(texts)):
+            return super().encode_many(texts, threads)
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        words = np.fromiter(map(numbers.__getitem__, " ".join(texts).split(" ")), np.int64)
+        space = [self._processor.piece_to_id(_SPACE)]
+        table = Ragged.of([pieces or space for pieces in self.encode(list(numbers), threads)])
+        return table.joined(words, np.array([text.count(" ") + 1 for text in texts]))
 
     def surfaces(self, pieces: Sequence[int]) -> list[str]:
         whole = [self._texts[piece] for piece in pieces]
@@ -164,7 +174,7 @@ def _split(text: str) -> list[str]:
 
 def _list_words(texts: Sequence[str], text: Text, known: list[str]) -> bytes:
     counts = Counter(word for line in texts for word in _split(line))
-    common = [word for word, count in counts.most_common(_MAX_WORDS) if count >= text.min_count]
+    common = [word for word, seen in counts.most_common(_MAX_WORDS) if seen >= text.min_count]
     return json.dumps(list(dict.fromkeys([*known, *common])), ensure_ascii=False).encode()
 
 
