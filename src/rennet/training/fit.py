@@ -69,7 +69,8 @@ def _training_data(start: Start, corpus: Corpus, threads: int, display: Display)
         display.status(f"Cutting into pieces: {done:,} pairs", done / len(sources))
 
     data = start.encoder.encode(sources, targets, threads=threads, progress=progress)
-    if not (manifest.settings.model.alignment_head or manifest.settings.recipe.primed):
+    priming = manifest.settings.recipe.primed and not manifest.run.steps
+    if not (manifest.settings.model.alignment_head or priming):
         return data
     display.status("Linking words")
     return replace(data, links=find_links(data.source, data.target))

@@ -1,5 +1,6 @@
 """A segment as the model should read it, and the model's answer as the user should."""
 
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import cycle
@@ -26,8 +27,7 @@ _OPEN_ENDING = regex.compile(r"(?r)\s*(\.\.\.|[…,;:，；：、])$")
 _CLOSED = regex.compile(rf"(?r)[\s{TERMINAL},;:]+$")
 _STOPPED = regex.compile(rf"(?r)\s*[{FULL_STOPS}!]+$")
 _NARROW = str.maketrans("，；：、", ",;:,")
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})  # from a PDF
-_LIGATURE = regex.compile("[ﬀ-ﬄ]")
+_LIGATURE = regex.compile("[ﬀ-ﬄ]")  # from a PDF
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,8 +75,8 @@ class Editor:
         signs = "".join(next(slots) if span.wordlike else HOLE for span in segment.spans)
         if signs:
             text = _with_slots(text, segment.spans, signs)
-        if self._splits_ligatures and _LIGATURE.search(text):
-            text = text.translate(_LIGATURES)
+        if self._splits_ligatures:
+            text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
         ending = None
         if self._habits.stop:
             if unfinished := _OPEN_ENDING.search(text):

@@ -13,7 +13,7 @@ import numpy as np
 from rennet.config import END, PAD, Search
 from rennet.corpus.ragged import Ragged
 from rennet.engines.protocol import Engine, Floats, Indices, Rows, Step
-from rennet.translate.trail import Hypothesis, Trail
+from rennet.translate.trail import Hypothesis, Trail, ranks
 
 _LAST_BIT = 62  # stands for all later pieces, and is in no set
 _MISSING_COST = 8.0  # in log-probability, for each required piece
@@ -51,7 +51,7 @@ def beam_search(
     margin: float = math.inf,
     n_best: int | None = None,
 ) -> list[list[Hypothesis]]:
-    """For each request, up to `search.beam` hypotheses, the best first.
+    """For each request, up to `n_best` hypotheses or else `search.beam`, the best first.
 
     One whose log-probability falls more than `margin` behind its sentence's best is dropped.
     """
@@ -132,8 +132,7 @@ class _Contest:
         floor = (lead - self._margin)[beams.sentence, None]
         parent, column = (~((totals < floor) | (totals == -np.inf))).nonzero()  # NaN stays
         total, sentence = totals[parent, column], beams.sentence[parent]
-        rank = np.arange(len(parent)) - sentence.searchsorted(sentence)
-        kept = np.lexsort((-total, sentence))[rank < self._width[sentence]]
+        kept = np.lexsort((-total, sentence))[ranks(sentence) < self._width[sentence]]
         parent, column, sentence = parent[kept], column[kept], sentence[kept]
         piece = pieces[parent, column]
         banned = beams.banned[parent] | _bits(piece) & self._offered[sentence]

@@ -15,6 +15,11 @@ class Hypothesis(NamedTuple):
     attention: Floats | None  # [heads, T, S]
 
 
+def ranks(sentence: Indices) -> Indices:
+    """Each row's place among the rows of its sentence, for sentences in rising order."""
+    return np.arange(len(sentence)) - sentence.searchsorted(sentence)
+
+
 class Trail:
     ROOT = 0  # the node before any piece, and its own parent
 
@@ -49,9 +54,7 @@ class Trail:
         parent, piece, log_prob = map(np.concatenate, zip(*self._nodes, strict=True))
         order = np.lexsort((-score, sentence))
         if most:
-            order = order[
-                np.arange(len(order)) - sentence[order].searchsorted(sentence[order]) < most
-            ]
+            order = order[ranks(sentence[order]) < most]
         steps = [node[order]]
         for _ in range(length[order].max() - 1):
             steps.append(parent[steps[-1]])
