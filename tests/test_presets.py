@@ -74,7 +74,6 @@ def test_the_tutorial_has_both_its_recipes_and_ours():
         ({"model": {"input_feeding": True}}, 'input_feeding needs wiring = "after"'),
         ({"model": {"attention": "additive", "heads": 4}}, "heads above 1"),
         ({"model": {"attention": "none", "first_state": "zero"}}, "never sees the source"),
-        ({"model": {"decoder_layers": 1}}, "decoder_layers of 2 or more"),
         ({"preset": "tutorial", "model": {"decoder_layers": 2}}, "as many encoder_layers"),
         ({"text": {"classic_subset": True}}, "classic_subset needs"),
         ({"model": {"attention": "none"}, "search": {"coverage_penalty": 1}}, "coverage_penalty"),

@@ -33,10 +33,10 @@ class Section(BaseModel):
 
 
 class Architecture(Section):
-    cell: Literal["gru", "lstm"] = "lstm"
+    cell: Literal["gru", "lstm", "qrnn"] = "qrnn"
     embedding_size: Width = 256
     hidden_size: Width = 256  # a bidirectional layer gives half to each direction
-    encoder_layers: Depth = 1
+    encoder_layers: Depth = 2
     decoder_layers: Depth = 2
     bidirectional: Literal["none", "bottom", "all"] = "all"
     residual: Literal["none", "upper", "all"] = "all"
@@ -51,7 +51,7 @@ class Architecture(Section):
     alignment_head: bool = True
     dropout: Rate = 0.1
     dropout_on: tuple[Place, ...] = ("source", "target", "layers", "output")
-    dropout_mask: Literal["token", "sentence"] = "sentence"
+    dropout_mask: Literal["token", "sentence"] = "token"
 
     @field_validator("attention", mode="before")
     @classmethod
@@ -71,9 +71,6 @@ class Architecture(Section):
             'deep_output needs wiring = "before"': self.deep_output and self.wiring != "before",
             'heads above 1 need attention = "dot"': self.heads > 1 and self.attention != "dot",
             "hidden_size must be an even multiple of heads": self.hidden_size % (2 * self.heads),
-            'wiring = "between" needs decoder_layers of 2 or more': (
-                self.wiring == "between" and self.decoder_layers < 2
-            ),
             'first_state = "copy" needs as many encoder_layers as decoder_layers': (
                 self.first_state == "copy" and self.encoder_layers != self.decoder_layers
             ),
@@ -97,7 +94,7 @@ class Architecture(Section):
 
     @property
     def cell_parts(self) -> int:
-        """Vectors in one layer's state: h, and c for an LSTM."""
+        """Vectors in one layer's state: a GRU has h, a QRNN c, and an LSTM both."""
         return 2 if self.cell == "lstm" else 1
 
     @property
@@ -116,7 +113,7 @@ class Architecture(Section):
 
 
 class Text(Section):
-    units: Literal["subwords", "words"] = "subwords"
+    units: Literal["subwords", "words", "symbols"] = "subwords"
     source_pieces: Count = 4000  # raised to hold the alphabet, lowered to fit the corpus
     target_pieces: Count = 4000
     min_count: Count = 1  # for whole words
@@ -150,6 +147,9 @@ class Recipe(Section):
     with_replacement: bool = False
     primed: bool = True  # the first embeddings come from counts
     sampled_until: Annotated[float, Field(ge=0, le=1)] = 0.85  # of the budget, the output layer
+    averaged: bool = False  # the model is a running average of the weights
+    joined: bool = False  # extra pairs are made by joining two
+    tuned_search: bool = True  # the length penalty is chosen on the dev set
     checkpoint_seconds: Amount | None = None
 
 

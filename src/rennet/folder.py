@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from pydantic import Field, ValidationError
 
 from rennet.config import Budget, Count, Job, Section, Settings, explain
+from rennet.corpus.fingerprints import SIZE, Fingerprints
 from rennet.corpus.vocabulary import Vocabulary, open_vocabulary
 from rennet.errors import Error
 from rennet.files import atomic_write, is_partial
@@ -31,7 +32,9 @@ MANIFEST, METRICS, REPORT, DROPPED = "manifest.json", "metrics.jsonl", "report.h
 LOCK = ".training.lock"
 CARD = "CARD.md"  # written by whoever shares a model
 
-_STORED = re.compile(r"(weights|checkpoint|source|target)-[0-9a-f]{12}\.(safetensors|model|json)")
+_STORED = re.compile(
+    r"(weights|checkpoint|source|target|seen)-[0-9a-f]{12}\.(safetensors|model|json)"
+)
 _READ_ATTEMPTS = 5
 
 Weights = dict[str, NDArray[Any]]
@@ -48,7 +51,7 @@ class Run(Section):
     seed: int
     budget: Budget
     data: dict[str, str]  # checksums of the training pairs, the dev pairs and any --init weights
-    metric: Literal["chrf", "exact"]  # what the best weights are chosen by
+    metric: Literal["chrf", "wer"]  # what the best weights are chosen by
     opening_seconds: float = 0.0  # of a budget in minutes, gone once the data was read
     sample: Count | None = None  # the training pairs in use, where time was too short for all
     parameters: int = 0
@@ -88,6 +91,14 @@ class SavedModel:
     weights: Weights  # float32, whatever they are stored as
     source: Vocabulary
     target: Vocabulary
+
+    def seen(self) -> list[Fingerprints]:
+        """Those of the training sources, unless whoever shared the model took them out."""
+        stored = self.manifest.files.get("seen")
+        if not (stored and (self.path / stored.name).exists()):
+            return []
+        with readable(self.path, "seen"):
+            return [read_arrays(self.path, self.manifest, "seen")["sources"].reshape(-1, SIZE)]
 
 
 def open_model(path: str | PathLike[str] | None = None) -> SavedModel:

@@ -14,12 +14,12 @@ from rennet.errors import Error
 Layer = dict[str, Any]  # some settings, nested as in a TOML file
 
 _PLAIN_MODEL = {
-    "bidirectional": "none", "residual": "none", "layer_norm": False, "heads": 1, "tied": False,
-    "alignment_head": False, "dropout_mask": "token",
+    "cell": "lstm", "encoder_layers": 1, "decoder_layers": 1, "bidirectional": "none",
+    "residual": "none", "layer_norm": False, "heads": 1, "tied": False, "alignment_head": False,
 }  # fmt: skip
 _PLAIN_RECIPE = {
     "betas": (0.9, 0.999), "weight_decay": 0, "label_smoothing": 0, "primed": False,
-    "sampled_until": 0,
+    "sampled_until": 0, "averaged": False, "joined": False,
 }  # fmt: skip
 _ONE_PAIR_A_STEP = _PLAIN_RECIPE | {
     "warmup_steps": 0, "decay": "none", "clip_norm": 0, "loss_per": "sentence", "batch_size": 1,
@@ -30,7 +30,7 @@ PRESETS: dict[str, Layer] = {
     "fast": {},
     "tutorial": {
         "model": _PLAIN_MODEL | {
-            "cell": "gru", "decoder_layers": 1, "attention": "additive", "wiring": "before",
+            "cell": "gru", "attention": "additive", "wiring": "before",
             "first_state": "copy", "dropout": 0.1, "dropout_on": ["target"],
         },
         "text": {"units": "words", "preparation": "tutorial", "copying": False},
@@ -49,15 +49,15 @@ PRESETS: dict[str, Layer] = {
     },
     "bahdanau": {
         "model": _PLAIN_MODEL | {
-            "cell": "gru", "decoder_layers": 1, "bidirectional": "all", "attention": "additive",
+            "cell": "gru", "bidirectional": "all", "attention": "additive",
             "wiring": "before", "first_state": "learned", "deep_output": True,
         },
         "text": {"copying": False},
     },
     "luong": {
         "model": _PLAIN_MODEL | {
-            "encoder_layers": 2, "attention": "general", "wiring": "after", "input_feeding": True,
-            "first_state": "copy",
+            "encoder_layers": 2, "decoder_layers": 2, "attention": "general", "wiring": "after",
+            "input_feeding": True, "first_state": "copy",
         },
         "text": {"copying": False},
     },
@@ -67,6 +67,7 @@ PRESETS: dict[str, Layer] = {
             "residual": "upper", "attention": "additive",
         },
         "text": {"copying": False},
+        "recipe": {"tuned_search": False},
         "search": {"length_penalty": 0.2, "coverage_penalty": 0.2},
     },
 }  # fmt: skip
@@ -80,6 +81,9 @@ _RECIPES: dict[tuple[str, str], Layer] = {
         "batch_size": 64, "batch_unit": "sentences",
     },
 }  # fmt: skip
+_SHAPING = (
+    "embedding_size", "hidden_size", "heads", "encoder_layers", "decoder_layers", "first_state",
+)  # fmt: skip
 _RECIPE_STEPS = {("tutorial", "sgd"): 20_000, ("tutorial", "adam"): 75_000}
 
 
@@ -123,8 +127,8 @@ def validate(layer: Layer) -> Settings:
 
 
 def leaves_shape_free(wishes: Layer) -> bool:
-    """Whether the width may follow the budget. The classic presets keep theirs."""
-    sizes = [_wish(wishes, "model", name) for name in ("embedding_size", "hidden_size", "heads")]
+    """Whether cell, depth and width may follow the budget. The classic presets keep theirs."""
+    sizes = [_wish(wishes, "model", name) for name in _SHAPING]
     batches = [_wish(wishes, "recipe", name) for name in ("batch_size", "batch_unit")]
     return str(wishes.get("preset", "fast")).lower() == "fast" and not any(sizes + batches)
 
@@ -140,7 +144,7 @@ def _wish(layer: Layer, section: str, name: str) -> str:
 
 
 def _implied(base: Layer, wishes: Layer) -> Layer:
-    """Drop the parts of a preset that belong to a score, or to units, that the user replaced."""
+    """Drop the parts of a preset that belong to something that the user replaced."""
     score = _wish(wishes, "model", "attention")
     score = SCORE_ALIASES.get(score, score)
     implied: Layer = {"model": {"heads": 1}} if score not in ("", "dot") else {}
@@ -150,6 +154,8 @@ def _implied(base: Layer, wishes: Layer) -> Layer:
             "first_state": first_state, "input_feeding": False, "alignment_head": False,
         }  # fmt: skip
         implied["search"] = {"coverage_penalty": 0}
-    if _wish(wishes, "text", "units") == "words":
+    if _wish(wishes, "text", "units") in ("words", "symbols"):
         implied["text"] = {"copying": False}
+    if _wish(wishes, "search", "length_penalty"):
+        implied["recipe"] = {"tuned_search": False}
     return implied

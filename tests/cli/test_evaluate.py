@@ -99,6 +99,21 @@ def test_a_model_is_scored_on_what_it_translates(model_folder):
     assert second["differences"]["chrf"] == {"value": 0, "low": 0, "high": 0, "p": 1}
 
 
+def test_sources_that_the_model_was_trained_on_are_counted(model_folder, pairs):
+    assert "overlaps" not in evaluate("test.tsv", "-m", model_folder).stderr
+    seen = [f"{source.upper()}\t{target}" for source, target in pairs[:3]]
+    write("mixed.tsv", [*seen, "Il pleut fort.\tIt rains hard."])
+    assert "trained on 3 of these 4 sources" in evaluate("mixed.tsv", "-m", model_folder).stderr
+
+
+def test_a_model_may_be_shared_without_its_fingerprints(model_folder, pairs):
+    shutil.copytree(model_folder, "shared", ignore=shutil.ignore_patterns("seen-*"))
+    write("seen.tsv", map("\t".join, pairs[:3]))
+    result = evaluate("seen.tsv", "-m", "shared")
+    assert "BLEU" in result.stdout
+    assert "overlaps" not in result.stderr
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

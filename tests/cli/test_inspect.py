@@ -5,8 +5,9 @@ from typer.testing import CliRunner
 
 from rennet.cli.app import build
 from rennet.corpus import survey
-from rennet.corpus.choices import Profile
+from rennet.corpus.choices import default_budget
 from rennet.corpus.pairs import Reading
+from rennet.corpus.profile import Profile
 from rennet.corpus.split import prepare
 
 
@@ -35,7 +36,7 @@ def test_the_account_and_the_choices_are_those_of_training(inspect, tmp_path, mo
     split = prepare(tmp_path / "a.tsv", None, Reading(), seed=1)
     for label, count in split.account.counts().items():
         assert re.search(rf"^  {label} +{count:,}\b", output, re.MULTILINE)
-    assert f"about {Profile.of(split.train).default_budget().steps:,} steps" in output
+    assert f"about {default_budget(Profile.of(split.train)).steps:,} steps" in output
     assert "Languages: fr to en" in output
     assert re.search(r"empty side: .*a\.tsv, line 3002", output)
     assert re.search(r"source +21 +21 +21 +21", output)

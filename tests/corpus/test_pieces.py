@@ -7,18 +7,15 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from rennet.config import MARKS, SLOTS, UNKNOWN, Budget, Recipe, Text
+from rennet.config import MARKS, SLOTS, UNKNOWN, Recipe, Text
 from rennet.corpus import preparation
 from rennet.corpus.batches import epoch_batches
-from rennet.corpus.choices import Profile
 from rennet.corpus.copy_examples import copy_examples
 from rennet.corpus.encoded import Encoder
 from rennet.corpus.links import find_links
 from rennet.corpus.marks import mark, point
-from rennet.corpus.pairs import Corpus
 from rennet.corpus.ragged import Ragged
 from rennet.corpus.vocabulary import learn_vocabulary
-from rennet.presets import leaves_shape_free, resolve
 
 WORDS = Text(units="words", copying=False, min_count=2)
 
@@ -95,36 +92,6 @@ def test_an_epoch_has_every_pair_once_in_an_order_of_its_own(encoder, pairs):
     assert np.array_equal(np.concatenate(first), np.concatenate(again))
     assert not np.array_equal(np.concatenate(first), np.concatenate(second))
     assert max(data.target.lengths[rows].sum() for rows in first) < 200 + data.target.lengths.max()
-
-
-@pytest.mark.parametrize(
-    ("source", "target", "job"),
-    [
-        ("chat", "ʃ a", "words"),
-        ("ba con gà", "ɓ aː ˧˧ k ɔ n ˧˧ ɣ aː ˨˩", "words"),
-        ("Москва", "Moskva", "words"),
-        ("Le chat dort.", "The cat sleeps.", "sentences"),
-        ("ouvrir le fichier", "open the file", "sentences"),
-        ("你去哪儿", "where are you going", "sentences"),
-    ],
-)
-def test_word_lists_are_told_from_sentences_and_never_copy(source, target, job):
-    profile = Profile.of(Corpus([source] * 5, [target] * 5))
-    assert profile.job == job
-    assert profile.suggestions(Budget(steps=1))["text"]["copying"] == (job == "sentences")
-
-
-def test_a_short_budget_narrows_only_a_model_whose_shape_is_free():
-    profile = Profile(pairs=30_000, job="sentences", target_pieces=450_000, fold="")
-
-    def shape(minutes, wishes):
-        free = leaves_shape_free(wishes)
-        settings = resolve(wishes, profile.suggestions(Budget(minutes=minutes), free_shape=free))
-        return settings.model.hidden_size, settings.text.source_pieces
-
-    assert shape(5, {}) == (192, 8000)
-    assert shape(20, {}) == shape(5, {"preset": "luong"}) == (256, 4000)
-    assert shape(5, {"model": {"hidden_size": 256}}) == (256, 4000)
 
 
 @cache

@@ -167,22 +167,29 @@ def test_gnmt_attention_between_the_layers(score):
 
 
 def test_fast():
-    p, steps, states = Paper("fast", heads=2), [], [np.zeros((2, H))] * 2
+    p, steps = Paper("fast", heads=2), []
+
+    def qrnn(name, xs):
+        c, hs = 0, []
+        for f, o, z in (np.split(p.linear(f"{name}.gates", x), 3) for x in xs):
+            c = sigmoid(f) * c + (1 - sigmoid(f)) * z
+            hs.append(2 * sigmoid(o) * c)
+        return np.array(hs)
 
     def norm(name, x):
         x = (x - x.mean(-1, keepdims=True)) / np.sqrt(x.var(-1, keepdims=True) + 1e-5)
         return x * p.w[f"{name}.norm.weight"] + p.w[f"{name}.norm.bias"]
 
-    x = p.x * H**0.5
-    h = norm("encoder.layers.0", x + p.read(0, x, both=True)[0])
+    h, y = p.x * H**0.5, p.y * H**0.5
+    for layer in ("encoder.layers.0", "encoder.layers.1"):
+        both = qrnn(f"{layer}.directions.0", h), qrnn(f"{layer}.directions.1", h[::-1])[::-1]
+        h = norm(layer, h + cat(*both))
     keys = p.linear("decoder.attention.key", h + sinusoid(np.arange(len(h)))).reshape(-1, 2, H // 2)
     values = p.linear("decoder.attention.value", h).reshape(-1, 2, H // 2)
-    for t, y in enumerate(p.y * H**0.5):
-        s = norm("decoder.layers.0", y + p.step(0, y, states))
+    for t, s in enumerate(norm("decoder.layers.0", y + qrnn("decoder.layers.0.recurrent", y))):
         q = p.linear("decoder.attention.query", s + sinusoid(t)).reshape(2, H // 2)
         a = softmax(np.einsum("ad,jad->aj", q, keys) / (H // 2) ** 0.5)
         c = np.einsum("aj,jad->ad", a, values).flatten()
-        s = norm("decoder.layers.1", s + p.step(1, cat(s, c), states))
         features = norm("decoder", p.linear("decoder.readout", cat(s, c)))
         steps.append((p.w["decoder.embedding.weight"] @ features + p.w["decoder.output.bias"], a))
     assert p.agrees(steps)

@@ -23,6 +23,9 @@ KINDS = [(p, {"attention": a}) for p in PRESETS for a in ("none", "dot", "genera
     ("luong", {"input_feeding": False, "first_state": "learned", "bidirectional": "bottom"}),
     ("luong", {"heads": 2, "attention": "dot", "layer_norm": True, "tied": True}),
     ("bahdanau", {"heads": 2, "attention": "dot", "residual": "all", "decoder_layers": 2}),
+    ("fast", {"cell": "lstm", "decoder_layers": 2, "dropout_mask": "sentence"}),
+    ("fast", {"decoder_layers": 2, "bidirectional": "bottom", "first_state": "copy"}),
+    ("bahdanau", {"cell": "qrnn"}),
     ("fast", {"cell": "gru", "encoder_layers": 2, "decoder_layers": 3}),
 ]
 SOURCES = [[3, 4, END], [5, 6, 7, 8, 9, 10, 11, 3, END], [END], [9, 9, 4, 5, END]]

@@ -18,3 +18,9 @@ from rennet.training.checks import Check
 def test_the_score_decides_and_the_loss_breaks_a_near_tie(score, loss, pairs, wins):
     run = Run(seed=1, budget=Budget(steps=1), data={}, metric="chrf", best_score=40, best_loss=2)
     assert Check(loss, score, pairs, "", "").beats(run) == wins
+
+
+def test_a_lower_error_rate_wins():
+    run = Run(seed=1, budget=Budget(steps=1), data={}, metric="wer", best_score=20, best_loss=2)
+    assert Check(3, 15, 300, "", "").beats(run)
+    assert not Check(1, 25, 300, "", "").beats(run)

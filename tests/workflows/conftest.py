@@ -16,7 +16,7 @@ from rennet.training.learner import Learner
 CHILD = Path(__file__).with_name("child.py")
 SETTINGS = {
     "model": {"embedding_size": 16, "hidden_size": 16, "dropout": 0.1},
-    "recipe": {"batch_size": 150, "warmup_steps": 4},
+    "recipe": {"batch_size": 150, "warmup_steps": 4, "joined": False},
 }
 _AS_A_COMMAND = """
 import os, sys
@@ -118,8 +118,8 @@ def arguments(few_pairs, tmp_path_factory):
     path = tmp_path_factory.mktemp("my data")
     data, config = path / "pairs.tsv", path / "tiny.toml"
     data.write_text("".join(f"{source}\t{target}\n" for source, target in few_pairs))
-    tables = SETTINGS.items()
-    config.write_text("".join(f"{t}.{n} = {v}\n" for t, table in tables for n, v in table.items()))
+    lines = (f"{t}.{n} = {json.dumps(v)}\n" for t in SETTINGS for n, v in SETTINGS[t].items())
+    config.write_text("".join(lines))
     return ["train", str(data), "--config", str(config), "--steps", "20", "--threads", "1"]
 
 

@@ -30,7 +30,7 @@ def test_the_graphs_are_valid_and_as_described(model_folder, tmp_path):
     export(open_model(model_folder), tmp_path)
     about = json.loads((tmp_path / "description.json").read_text())
     assert (about["version"], about["source_language"]) == (1, "fr")
-    assert about["step"]["inputs"]["state"]["shape"] == ["rows", 4, 32]
+    assert about["step"]["inputs"]["state"]["shape"] == ["rows", 2, 32]
     assert set(about["step"]["inputs"]) == {
         "previous", "wanted", "state", "sentence", "keys", "values", "padding", "position", "k",
     }  # fmt: skip

@@ -53,7 +53,7 @@ def test_two_ranks_have_the_loss_of_one(job, arguments, train, tmp_path):
     train(tmp_path / "one", config=config)
     assert statuses([first, second]) == [0, 0]
     assert losses(tmp_path / "two") == pytest.approx(losses(tmp_path / "one"), abs=1e-3)
-    assert losses(tmp_path / "one")[-1] < losses(tmp_path / "one")[0] - 1
+    assert losses(tmp_path / "one")[-1] < losses(tmp_path / "one")[0] - 0.5
     assert "in each of 2 processes" in first.said
     assert second.said == ""
     assert not (tmp_path / "elsewhere").exists()

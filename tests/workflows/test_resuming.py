@@ -53,6 +53,20 @@ def test_epochs_resume_exactly(preset, train, few_pairs, stop_after, outcome, tm
     assert outcome(tmp_path / "broken") == outcome(tmp_path / "straight")
 
 
+def test_the_average_of_the_weights_resumes_exactly(train, stop_after, outcome, tmp_path):
+    def run(name, averaged):
+        recipe = {"batch_size": 100, "averaged": averaged, "joined": True}
+        config = {"model": {"embedding_size": 16, "hidden_size": 16}, "recipe": recipe}
+        train(tmp_path / name, steps=36, config=config, resume=True)
+        return outcome(tmp_path / name)
+
+    stop_after(30, lambda: run("broken", True))
+    straight, last = run("straight", True), run("last", False)
+    assert run("broken", True) == straight
+    assert straight["run"]["best_step"] == last["run"]["best_step"] == 36
+    assert straight["files"]["weights"] != last["files"]["weights"]
+
+
 def test_resuming_needs_no_option_repeated(stopped, few_pairs, unbroken, outcome):
     assert rennet.load(stopped).translate("Le chat voit un loup.").source
     rennet.train(few_pairs, stopped, resume=True, threads=1)
@@ -104,7 +118,8 @@ def test_a_finished_run_is_left_as_it_is(train, unbroken, tmp_path, capsys):
 
 def test_a_finished_folder_holds_the_model_and_its_report(unbroken):
     kinds = sorted(file.name.partition("-")[0] for file in unbroken.iterdir())
-    assert kinds == ["manifest.json", "metrics.jsonl", "report.html", "source", "target", "weights"]
+    assert kinds[:3] == ["manifest.json", "metrics.jsonl", "report.html"]
+    assert kinds[3:] == ["seen", "source", "target", "weights"]
 
 
 def interrupted(function):

@@ -1,5 +1,6 @@
 """What `train` refuses, says and makes of unusual corpora and budgets."""
 
+import itertools
 import json
 import random
 import sys
@@ -83,7 +84,8 @@ def test_twenty_pairs_train_with_no_options(pairs, stop_after, tmp_path, capsys)
     lines = capsys.readouterr().err.splitlines()
     assert lines[1].startswith("20 pairs are too few to trust")
     assert "chosen for this corpus" in lines[2]
-    assert "it will take" in lines[4]
+    assert "subwords: up to 600" in lines[3]
+    assert any("it will take" in line for line in lines)
     saved = rennet.load(tmp_path)._raw.saved
     assert len(saved.target) < saved.manifest.settings.text.target_pieces
     rows = [json.loads(line) for line in (tmp_path / "metrics.jsonl").read_text().splitlines()]
@@ -190,3 +192,17 @@ def test_saves_come_twice_a_minute_between_checks(train, before_step, slow_steps
 def test_an_adapted_model_is_never_primed(pairs, tmp_path):
     with pytest.raises(rennet.Error, match="primed cannot be true"):
         rennet.train(pairs, tmp_path, init="bundled", config={"recipe": {"primed": True}})
+
+
+def test_a_word_list_is_chosen_and_reported_by_error_rates(train, tiny, tmp_path, capsys):
+    sounds = {"가": "k a", "나": "n a", "군": "k u n", "차": "t͡ɕʰ a", "눈": "n u n"}
+    words = ["".join(syllables) for syllables in itertools.product(sounds, repeat=3)]
+    data = [(word, " ".join(map(sounds.get, word))) for word in words]
+    translator = train(tmp_path, data, steps=120, config=tiny)
+    said = capsys.readouterr().err
+    assert "the best by dev word error rate" in said
+    assert "symbol error rate" in said
+    assert "More data" in said or "Neither" in said
+    found = translator.translate("나차군")
+    assert found.text == "n a t͡ɕʰ a k u n"
+    assert found.source_tokens[:-1] == ["나", "차", "군"]

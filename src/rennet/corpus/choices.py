@@ -1,94 +1,138 @@
-"""What training chooses from the corpus and the budget, where the user does not say."""
+"""The rule: what training chooses from the corpus and the budget, where the user does not say.
 
-import math
-from collections.abc import Callable, Sequence
+docs/recipe.md has the experiments behind it.
+"""
+
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import NamedTuple
 
-from rennet.config import Budget, Job
-from rennet.corpus.pairs import Corpus
-from rennet.corpus.preparation import foldable
+from rennet.config import Budget, Settings
+from rennet.corpus.profile import Profile
+from rennet.presets import Layer, merge
 
-FEW_PAIRS = 1000
-_SAMPLE = 20_000
-_CHARACTERS_A_PIECE = 4.0
-_PIECES_A_MINUTE = 350_000  # of the target, for the default model on two cores
-_DEFAULT_MINUTES = 20  # at most, at that speed
-_DEFAULT_EPOCHS = 30
-_FEWEST_STEPS = 150
-_SHORT_RUN = 2_500_000  # target pieces; up to here, more steps of a narrower model win
-_NARROW = 192
+MOST_EPOCHS = 150  # a budget in minutes ends here: the corpus is long since learnt by heart
+_PIECES_A_MINUTE = 650_000  # of the target, at a cost of 1, on two cores
+_DEFAULT_MINUTES, _DEFAULT_EPOCHS, _FEWEST_STEPS = 20, 30, 150
+_USEFUL_EPOCHS = 40  # that count towards a larger model
 
 
-def sample(texts: Sequence[str], count: int = _SAMPLE) -> Sequence[str]:
-    """At most `count` texts, evenly spread."""
-    return texts[:: math.ceil(len(texts) / count) or 1]
+class Shape(NamedTuple):
+    cell: str
+    width: int
+    encoder_layers: int
+    decoder_layers: int
+    cost: float  # of a piece
+
+
+# For a run of up to this many pieces, at a cost of 1.
+_SHAPES = {
+    1_200_000: Shape("qrnn", 192, 1, 1, 0.7),
+    7_000_000: Shape("qrnn", 192, 2, 2, 1.0),
+    float("inf"): Shape("qrnn", 256, 3, 2, 1.7),
+}
+_FOR_WORDS = Shape("lstm", 128, 2, 2, 0.75)
+_DROPOUT = {3: 0.1, 10: 0.15, 16: 0.2, 25: 0.25, float("inf"): 0.3}  # for up to this many epochs
+_AVERAGED_EPOCHS, _JOINED_EPOCHS = 8, 16
+
+
+class Choice(NamedTuple):
+    name: str
+    what: str
+    why: str
+    settings: Layer
+
+
+def batch_size(profile: Profile) -> int:
+    return min(max(round(profile.target_pieces // 100, -2), 300), 1500)
+
+
+def default_budget(profile: Profile) -> Budget:
+    pieces = min(_DEFAULT_EPOCHS * profile.target_pieces, _DEFAULT_MINUTES * _PIECES_A_MINUTE / 2)
+    return Budget(steps=max(int(round(pieces / batch_size(profile), -1)), _FEWEST_STEPS))
 
 
 @dataclass(frozen=True)
-class Profile:
-    """The few statistics that the choices rest on."""
-
-    pairs: int
-    job: Job
-    target_pieces: int  # in the whole corpus; an estimate
-    fold: str
-
-    @classmethod
-    def of(cls, corpus: Corpus) -> Self:
-        sources, targets = sample(corpus.sources), sample(corpus.targets)
-        job = _job(sources, targets)
-        characters = sum(map(len, targets)) / len(targets)
-        size = len(" ".join(targets).encode()) / len(targets)
-        pieces = 1 + (characters / 2 if job == "words" else size / _CHARACTERS_A_PIECE)
-        fold = foldable(sources) if job == "sentences" else ""
-        return cls(len(corpus), job, round(pieces * len(corpus)), fold)
+class Rule:
+    profile: Profile
+    budget: Budget
+    power: float = 1.0  # the speed of the hardware against two cores
+    free_shape: bool = True
 
     @property
-    def batch_size(self) -> int:
-        """Enough steps an epoch for a small corpus."""
-        return min(max(round(self.target_pieces // 100, -2), 300), 1500)
+    def choices(self) -> list[Choice]:
+        shape = [self._model()] if self.free_shape else []
+        found = [self._units(), *shape, self._batches(), self._dropout()]
+        return found + self._averaging() + self._joining()
 
-    def default_budget(self) -> Budget:
-        pieces = min(_DEFAULT_EPOCHS * self.target_pieces, _DEFAULT_MINUTES * _PIECES_A_MINUTE)
-        return Budget(steps=max(int(round(pieces / self.batch_size, -1)), _FEWEST_STEPS))
+    @property
+    def settings(self) -> Layer:
+        """For a preset, or the user, to overrule."""
+        unsaid = {"text": {"fold": self.profile.fold}, "model": {"cell": self._shape.cell}}
+        return merge(unsaid, *(choice.settings for choice in self.choices))
 
-    def epochs(self, budget: Budget) -> float:
+    def explained(self, settings: Settings) -> list[str]:
+        """A line for each choice that still stands in these settings."""
+        final = settings.model_dump()
+        standing = (each for each in self.choices if merge(final, each.settings) == final)
+        return [f"{each.name:<12}{each.what} ({each.why})" for each in standing]
+
+    @property
+    def epochs(self) -> float:
         """About how many passes over the corpus the budget buys."""
-        pieces = (budget.minutes or 0) * _PIECES_A_MINUTE + (budget.steps or 0) * self.batch_size
-        return budget.epochs or pieces / self.target_pieces
+        return self._epochs_at(self._shape.cost if self.free_shape else 2)
 
-    def suggestions(self, budget: Budget, *, free_shape: bool = True) -> dict[str, Any]:
-        """Settings that a preset, or the user, may overrule."""
-        epochs, words = self.epochs(budget), self.job == "words"
-        pieces = max(int(round(self.target_pieces / 50, -2)), 600)
-        settings: dict[str, Any] = {
-            "model": {"dropout": 0.1 if epochs < 7 else 0.2 if epochs < 16 else 0.3},
-            "text": {
-                "source_pieces": 1 if words else min(pieces, 4000),  # 1 leaves single characters
-                "target_pieces": 500 if words else min(pieces, 4000),
-                "fold": self.fold,
-                "copying": not words,
-            },
-            "recipe": {"batch_size": self.batch_size},
-        }
-        if free_shape and not words and epochs * self.target_pieces <= _SHORT_RUN:
-            settings["model"] |= {"embedding_size": _NARROW, "hidden_size": _NARROW}
-            settings["text"]["source_pieces"] = min(pieces, 8000)  # which cost a step nothing
-        return settings
+    def _epochs_at(self, cost: float) -> float:
+        budget, corpus = self.budget, self.profile.target_pieces
+        if budget.minutes:
+            return min(budget.minutes * self.power * _PIECES_A_MINUTE / cost / corpus, MOST_EPOCHS)
+        return budget.epochs or (budget.steps or 0) * batch_size(self.profile) / corpus
 
+    @property
+    def _shape(self) -> Shape:
+        if self.profile.job == "words":
+            return _FOR_WORDS
+        pieces = min(self._epochs_at(1), _USEFUL_EPOCHS) * self.profile.target_pieces
+        return next(shape for most, shape in _SHAPES.items() if pieces <= most)
 
-def _job(sources: Sequence[str], targets: Sequence[str]) -> Job:
-    """A list of words or names has short sources, hardly any sentence marks, and either single
-    words as sources or single symbols as targets."""
+    def _units(self) -> Choice:
+        if self.profile.job == "words":
+            text: Layer = {"units": "symbols", "copying": False}
+            why = "the entries are single words"
+            return Choice("units", "letters, or whole spaced symbols", why, {"text": text})
+        size = max(int(round(self.profile.target_pieces / 50, -2)), 600)
+        source, target = min(size, 8000 if self.free_shape else 4000), min(size, 4000)
+        text = {"units": "subwords", "source_pieces": source, "target_pieces": target}
+        what = f"subwords: up to {source:,} for the source, and {target:,} for the target"
+        return Choice("units", what, "few enough for each to be seen often", {"text": text})
 
-    def share(test: Callable[[str], bool], texts: Sequence[str]) -> float:
-        return sum(map(test, texts)) / len(texts)
+    def _model(self) -> Choice:
+        cell, width, encoder, decoder, _ = self._shape
+        why = "the size that learns most from this much text and time"
+        why = "spelling needs the stronger cell" if self.profile.job == "words" else why
+        model = {"cell": cell, "encoder_layers": encoder, "decoder_layers": decoder}
+        model |= {"embedding_size": width, "hidden_size": width}
+        what = f"{encoder}+{decoder} {cell.upper()} layers of {width}"
+        return Choice("model", what, why, {"model": model})
 
-    def is_symbols(text: str) -> bool:
-        symbols = text.split()
-        return len(symbols) > 1 and sum(map(len, symbols)) < 2.5 * len(symbols)
+    def _batches(self) -> Choice:
+        size = batch_size(self.profile)
+        why = f"about {max(round(self.profile.target_pieces / size), 1):,} steps to an epoch"
+        return Choice("batches", f"{size:,} pieces", why, {"recipe": {"batch_size": size}})
 
-    short = share(lambda text: len(text) <= 40 and text[-1:] not in ".!?。！？", sources) > 0.9
-    single = min(share(lambda text: text.count(" ") < 2, side) for side in (sources, targets))
-    return "words" if short and (single > 0.9 or share(is_symbols, targets) > 0.8) else "sentences"
+    def _dropout(self) -> Choice:
+        rate = next(rate for most, rate in _DROPOUT.items() if self.epochs <= most)
+        epochs = f"{self.epochs:,.0f}" if self.epochs >= 2 else f"{self.epochs:.2g}"
+        why = f"for the {epochs} or so epochs that the budget buys"
+        return Choice("dropout", f"{rate:g}", why, {"model": {"dropout": rate}})
+
+    def _averaging(self) -> list[Choice]:
+        if self.epochs < _AVERAGED_EPOCHS:
+            return []
+        why = "it does better than the last step after this many epochs"
+        return [Choice("weights", "a running average", why, {"recipe": {"averaged": True}})]
+
+    def _joining(self) -> list[Choice]:
+        if self.epochs < _JOINED_EPOCHS or self.profile.job == "words":
+            return []
+        why = "there is time to practise longer sentences"
+        return [Choice("extra pairs", "two joined as one", why, {"recipe": {"joined": True}})]

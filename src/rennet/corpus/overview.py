@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from rennet.corpus import account
-from rennet.corpus.choices import FEW_PAIRS
+from rennet.corpus.choices import Rule, default_budget
 from rennet.corpus.cleaning import MAX_CHARACTERS
 from rennet.corpus.ledger import Ledger
 from rennet.corpus.part import KEEP, Fate
 from rennet.corpus.parts import languages_of
+from rennet.corpus.profile import FEW_PAIRS
 from rennet.corpus.survey import Survey
 from rennet.corpus.text import printable
 from rennet.presets import resolve
@@ -95,16 +96,10 @@ def _choice(survey: Survey) -> Iterator[str]:
     profile = survey.profile()
     if profile is None or not np.any(survey.ledger.fates == Fate.DEV):
         return
-    budget = profile.default_budget()
-    settings = resolve({}, profile.suggestions(budget))
-    text, words = settings.text, profile.job == "words"
-    source = "single characters" if words else f"up to {text.source_pieces:,} pieces"
+    rule, words = Rule(profile, default_budget(profile)), profile.job == "words"
     yield f"job         {'words, such as spelling to sound' if words else 'sentences'}"
-    model = settings.model
-    yield f"preset      {settings.preset}, {model.hidden_size} wide, with dropout {model.dropout}"
-    yield f"vocabulary  {source} for the source, up to {text.target_pieces:,} pieces for the target"
-    yield f"batches     {settings.recipe.batch_size:,} {settings.recipe.batch_unit}"
-    yield f"budget      about {budget.steps:,} steps, or {profile.epochs(budget):,.1f} epochs"
+    yield f"budget      about {rule.budget.steps:,} steps"
+    yield from rule.explained(resolve({}, rule.settings))
 
 
 def _warnings(ledger: Ledger) -> Iterator[str]:

@@ -7,13 +7,13 @@ from itertools import compress
 import numpy as np
 
 from rennet.corpus.account import Account, counts
-from rennet.corpus.choices import Profile
 from rennet.corpus.cleaning import clean
 from rennet.corpus.holdout import drop_overlap, hold_out
 from rennet.corpus.ledger import Ledger
 from rennet.corpus.pairs import Corpus, Data, Reading
 from rennet.corpus.part import KEEP, Fate, Row
 from rennet.corpus.parts import following, languages_of, parts_of
+from rennet.corpus.profile import Profile
 from rennet.corpus.read import rows_of
 from rennet.errors import Error
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from rennet.corpus.choices import Profile
 from rennet.corpus.cleaning import MAX_CHARACTERS, clean
 from rennet.corpus.holdout import hold_out
 from rennet.corpus.ledger import Ledger
 from rennet.corpus.pairs import Corpus, Data, Reading
 from rennet.corpus.part import KEEP
 from rennet.corpus.parts import parts_of
+from rennet.corpus.profile import Profile
 from rennet.corpus.read import rows_of
 
 SAMPLE = 20_000

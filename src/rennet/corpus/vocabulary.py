@@ -1,4 +1,4 @@
-"""Text to numbered pieces and back: lossless subwords, or whole words."""
+"""Text to numbered pieces and back: lossless subwords, whole words, or symbols."""
 
 import codecs
 import io
@@ -14,6 +14,7 @@ import numpy as np
 import regex
 import sentencepiece
 
+from rennet import symbols
 from rennet.config import END, MARKS, PAD, SLOTS, UNKNOWN, Text
 from rennet.corpus import preparation
 from rennet.corpus.ragged import Ragged
@@ -47,6 +48,10 @@ class Vocabulary(ABC):
 
     def encode_many(self, texts: Sequence[str], threads: int) -> Ragged:
         return Ragged.of(self.encode(texts, threads))
+
+    def extended(self, texts: Sequence[str]) -> "Vocabulary":
+        """One that can write these texts too. Any new pieces come after the old."""
+        return self
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -143,19 +148,58 @@ class Words(Vocabulary):
         return " " + word in self._numbers
 
     def extended(self, texts: Sequence[str]) -> "Words":
-        """With the new words of these texts at its end."""
         prepared = [self.prepare(text) for text in texts]
         return Words(_list_words(prepared, self._text, self.words), self._text, self._side)
 
 
+class Symbols(Vocabulary):
+    """The letters or symbols of a word list. An unseen one is <unk>."""
+
+    suffix = ".json"
+
+    def __init__(self, data: bytes, text: Text, side: Side) -> None:
+        super().__init__(data, text, side)
+        stored = json.loads(data)
+        self.cut: symbols.Cut = stored["cut"]
+        self._symbols: list[str] = stored["symbols"]
+        self._numbers = {symbol: number for number, symbol in enumerate(self._symbols)}
+
+    def __len__(self) -> int:
+        return len(self._symbols)
+
+    def encode(self, texts: Sequence[str], threads: int = 1) -> list[list[int]]:
+        rows = (symbols.symbols_of(text, self.cut) for text in texts)
+        return [[self._numbers.get(symbol, UNKNOWN) for symbol in row] for row in rows]
+
+    def surfaces(self, pieces: Sequence[int]) -> list[str]:
+        return self._shown([self._symbols[piece] * (piece > UNKNOWN) for piece in pieces])
+
+    def spell(self, text: str) -> list[str]:
+        return self._shown(symbols.symbols_of(text, self.cut))
+
+    def has_word(self, word: str) -> bool:
+        return False
+
+    def extended(self, texts: Sequence[str]) -> "Symbols":
+        prepared = [self.prepare(text) for text in texts]
+        return Symbols(_list_symbols(prepared, self.cut, self._symbols), self._text, self._side)
+
+    def _shown(self, row: list[str]) -> list[str]:
+        row = symbols.composed(row) if self.cut == "letters" else row
+        return [" " + row[0], *row[1:]] if row and self.cut != "spaces" else row
+
+
 def open_vocabulary(data: bytes, text: Text, side: Side) -> Vocabulary:
-    return (Words if text.units == "words" else Subwords)(data, text, side)
+    kinds: dict[str, type[Vocabulary]] = {"subwords": Subwords, "words": Words, "symbols": Symbols}
+    return kinds[text.units](data, text, side)
 
 
 def learn_vocabulary(texts: Sequence[str], text: Text, side: Side) -> Vocabulary:
     texts = [_prepare(line, text, side) for line in texts]
     if text.units == "words":
         return Words(_list_words(texts, text, _RESERVED), text, side)
+    if text.units == "symbols":
+        return Symbols(_list_symbols(texts, symbols.cut_for(texts), _RESERVED), text, side)
     size = text.source_pieces if side == "source" else text.target_pieces
     return Subwords(_learn_pieces(texts, size, SLOTS + MARKS if text.copying else ""), text, side)
 
@@ -178,20 +222,26 @@ def _list_words(texts: Sequence[str], text: Text, known: list[str]) -> bytes:
     return json.dumps(list(dict.fromkeys([*known, *common])), ensure_ascii=False).encode()
 
 
-def _learn_pieces(texts: Sequence[str], size: int, symbols: str) -> bytes:
+def _list_symbols(texts: Sequence[str], cut: symbols.Cut, known: list[str]) -> bytes:
+    counts = Counter(symbol for line in texts for symbol in symbols.symbols_of(line, cut))
+    listed = dict.fromkeys([*known, *(symbol for symbol, _ in counts.most_common(_MAX_WORDS))])
+    return json.dumps({"cut": cut, "symbols": list(listed)}, ensure_ascii=False).encode()
+
+
+def _learn_pieces(texts: Sequence[str], size: int, signs: str) -> bytes:
     alphabet = len(set().union(*texts))
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=(text.replace(_SPACE, _LITERAL_SPACE_SIGN) for text in texts),
         model_writer=model,
         model_type="bpe",
-        vocab_size=max(size, len(_RESERVED) + len(symbols) + 256 + alphabet + 1),
+        vocab_size=max(size, len(_RESERVED) + len(signs) + 256 + alphabet + 1),
         hard_vocab_limit=False,
         character_coverage=1.0 if alphabet < 500 else 0.999,
         byte_fallback=True,
         normalization_rule_name="identity",
         remove_extra_whitespaces=False,
-        user_defined_symbols=list(symbols),
+        user_defined_symbols=list(signs),
         max_sentence_length=1 << 20,
         pad_id=PAD,
         eos_id=END,

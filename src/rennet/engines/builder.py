@@ -35,7 +35,7 @@ class Graph:
 
     def ops(self, kind: str, count: int, *inputs: Any, **attributes: Any) -> list[Value]:
         names = [x if isinstance(x, str) else self.constant(x) for x in inputs]
-        outputs = [f"{kind}{len(self._nodes)}_{index}" for index in range(count)]
+        outputs = [f"{self._name}.{kind}{len(self._nodes)}_{index}" for index in range(count)]
         self._nodes.append(wire.node(kind, names, outputs, attributes))
         return outputs
 
@@ -52,17 +52,12 @@ class Graph:
     def affine(
         self, x: Value, weight: NDArray[Any], bias: NDArray[Any] | None, reach: float | None = None
     ) -> Value:
-        """x W^T + b, for x [R, *]. `reach` bounds the entries of x, where that is known."""
-        return self.op("Gemm", x, weight, *([] if bias is None else [bias]), transB=1)
+        """x W^T + b, along the last axis. `reach` bounds the entries of x, where that is known."""
+        y = self.op("MatMul", x, weight.T)
+        return y if bias is None else self.op("Add", y, bias)
 
     def linear(self, x: Value, name: str) -> Value:
         return self.affine(x, self.weight(f"{name}.weight"), self._weights.get(f"{name}.bias"))
-
-    def linear_each(self, x: Value, name: str) -> Value:
-        """The same at each position of x [B, S, *]."""
-        y = self.op("MatMul", x, self.weight(f"{name}.weight").T)
-        bias = self._weights.get(f"{name}.bias")
-        return y if bias is None else self.op("Add", y, bias)
 
     def layer_norm(self, x: Value, name: str) -> Value:
         scale, shift = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
@@ -75,5 +70,9 @@ class Graph:
     def split(self, x: Value, count: int) -> list[Value]:
         return self.ops("Split", count, x, axis=-1, num_outputs=count)
 
+    def body(self) -> bytes:
+        """As the attribute of a node in another graph."""
+        return wire.graph(self._name, self._nodes, self._constants, self._inputs, self._outputs)
+
     def serialise(self) -> bytes:
-        return wire.model(self._name, self._nodes, self._constants, self._inputs, self._outputs)
+        return wire.model(self.body(), self._nodes)

@@ -24,7 +24,7 @@ class Int8Graph(Graph):
     ) -> Value:
         if reach:
             return self._product(x, reach, weight, bias)
-        peak = self.op("Add", self.op("ReduceMax", self.op("Abs", x), [1]), _TINY)
+        peak = self.op("Add", self.op("ReduceMax", self.op("Abs", x), [-1]), _TINY)
         y = self.op("Mul", self._product(self.op("Div", x, peak), 1, weight, None), peak)
         return y if bias is None else self.op("Add", y, bias)
 

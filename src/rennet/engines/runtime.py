@@ -20,7 +20,7 @@ _SOURCE_MULTIPLE = 8
 
 class OnnxEngine:
     def __init__(self, config: Architecture, weights: Weights, *, int8: bool = False) -> None:
-        self._start = _session(start_graph(config, weights))
+        self._start = _session(start_graph(config, weights, int8=int8))
         self._step = _session(step_graph(config, weights, int8=int8))
         self._memory_names = list(memory_shapes(config))
         self._step_inputs = [given.name for given in self._step.get_inputs()]

@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 from rennet.config import PAD, Architecture
 from rennet.engines.builder import Graph, Value
+from rennet.engines.int8 import Int8Graph
+from rennet.engines.qrnn_graph import qrnn_layer
 from rennet.engines.wire import FLOAT, INT32, INT64, Shape
 from rennet.folder import Weights
 
@@ -36,15 +38,14 @@ def with_positions(g: Graph, x: Value, positions: Value, size: int) -> Value:
     return g.op("Add", x, g.join(g.op("Sin", angles), g.op("Cos", angles)))
 
 
-def start_graph(config: Architecture, weights: Weights) -> bytes:
-    g = Graph("start", weights)
+def start_graph(config: Architecture, weights: Weights, *, int8: bool = False) -> bytes:
+    g = (Int8Graph if int8 else Graph)("start", weights)
     source = g.input("source", INT64, ["sentences", "source"])
     real = g.op("Greater", source, PAD)
-    lengths = g.op("ReduceSum", g.op("Cast", real, to=INT32), [1], keepdims=0)
     x = g.op("Gather", g.weight("encoder.embedding.weight"), g.op("Transpose", source))
     x, lasts = scaled(g, config, x), []  # [S, B, E]
     for index in range(config.encoder_layers):
-        x, last = _layer(g, config, index, x, lengths)
+        x, last = _layer(g, config, index, x, real)
         lasts += last
     state = g.op("Reshape", _first_state(g, config, lasts), [0, -1, config.hidden_size])
     g.output("state", state, FLOAT, ["sentences", state_parts(config), config.hidden_size])
@@ -57,16 +58,29 @@ def start_graph(config: Architecture, weights: Weights) -> bytes:
 
 
 def _layer(
-    g: Graph, config: Architecture, index: int, x: Value, lengths: Value
+    g: Graph, config: Architecture, index: int, x: Value, real: Value
 ) -> tuple[Value, list[Value]]:
-    """Outputs [S, B, H], and the last h (and c), each [B, H]."""
-    name, directions = f"encoder.layers.{index}", 1 + config.is_bidirectional(index)
+    """Outputs [S, B, H], and the parts of the last state, each [B, H]."""
+    name = f"encoder.layers.{index}"
+    cells = [f"{name}.directions.{d}" for d in range(1 + config.is_bidirectional(index))]
+    if config.cell == "qrnn":
+        real = g.op("Unsqueeze", g.op("Cast", g.op("Transpose", real), to=FLOAT), [2])
+        h, *last = qrnn_layer(g, cells, config.hidden_size, x, real)
+    else:
+        h, *last = _gru_or_lstm(g, config, cells, x, real)
+    h = g.op("Add", h, x) if config.is_residual(index) else h
+    return g.layer_norm(h, f"{name}.norm") if config.layer_norm else h, last
+
+
+def _gru_or_lstm(
+    g: Graph, config: Architecture, cells: list[str], x: Value, real: Value
+) -> list[Value]:
+    directions = len(cells)
+    lengths = g.op("ReduceSum", g.op("Cast", real, to=INT32), [1], keepdims=0)
 
     def gates(kind: str) -> NDArray[Any]:
         order = _GATE_ORDER[config.cell]
-        both = np.stack(
-            [g.weight(f"{name}.directions.{d}.rnn.{kind}_l0") for d in range(directions)]
-        )
+        both = np.stack([g.weight(f"{cell}.rnn.{kind}_l0") for cell in cells])
         return both.reshape(directions, len(order), -1)[:, order].reshape(both.shape)
 
     bias = np.concatenate([gates("bias_ih"), gates("bias_hh")], 1)
@@ -79,9 +93,7 @@ def _layer(
         **{"linear_before_reset": 1} if config.cell == "gru" else {},
     )
     h = g.op("Reshape", g.op("Transpose", outputs, perm=[0, 2, 1, 3]), [0, 0, -1])
-    h = g.op("Add", h, x) if config.is_residual(index) else h
-    last = [g.op("Flatten", g.op("Transpose", part, perm=[1, 0, 2])) for part in last]
-    return g.layer_norm(h, f"{name}.norm") if config.layer_norm else h, last
+    return [h, *(g.op("Flatten", g.op("Transpose", part, perm=[1, 0, 2])) for part in last)]
 
 
 def _first_state(g: Graph, config: Architecture, lasts: list[Value]) -> Value:
@@ -103,8 +115,8 @@ def _keys_and_values(g: Graph, config: Architecture, encoded: Value) -> list[Val
     if config.heads > 1:
         positions = g.op("Range", 0, g.op("Gather", g.op("Shape", encoded), 1), 1)
         keys = with_positions(g, encoded, positions, config.hidden_size)
-        values = g.linear_each(encoded, "decoder.attention.value")
+        values = g.linear(encoded, "decoder.attention.value")
     if config.heads > 1 or config.attention == "additive":
-        keys = g.linear_each(keys, "decoder.attention.key")
+        keys = g.linear(keys, "decoder.attention.key")
     by_head = (g.op("Reshape", x, [0, 0, config.heads, -1]) for x in (keys, values))
     return [g.op("Transpose", x, perm=[0, 2, 1, 3]) for x in by_head]

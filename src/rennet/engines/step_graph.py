@@ -6,6 +6,7 @@ from rennet.config import Architecture
 from rennet.engines.builder import Graph, Value
 from rennet.engines.int8 import Int8Graph
 from rennet.engines.output_graph import best_pieces, log_probabilities
+from rennet.engines.qrnn_graph import qrnn_gates
 from rennet.engines.start_graph import memory_shapes, scaled, state_parts, with_positions
 from rennet.engines.wire import FLOAT, INT64
 from rennet.folder import Weights
@@ -65,31 +66,39 @@ def _layer(
 ) -> Value:
     name = f"decoder.layers.{index}"
     parts = slice(index * config.cell_parts, (index + 1) * config.cell_parts)
-    cell = _lstm if config.cell == "lstm" else _gru
-    state[parts] = cell(g, f"{name}.recurrent.rnn", g.join(x, beside), *state[parts])
-    s = g.op("Add", state[parts][0], x) if config.is_residual(index) else state[parts][0]
+    cell = {"lstm": _lstm, "gru": _gru, "qrnn": _qrnn}[config.cell]
+    s, state[parts] = cell(g, f"{name}.recurrent", g.join(x, beside), *state[parts])
+    s = g.op("Add", s, x) if config.is_residual(index) else s
     return g.layer_norm(s, f"{name}.norm") if config.layer_norm else s
 
 
-def _lstm(g: Graph, name: str, x: Value, *state: Value) -> list[Value]:
-    weight = np.hstack([g.weight(f"{name}.weight_ih_l0"), g.weight(f"{name}.weight_hh_l0")])
-    bias = g.weight(f"{name}.bias_ih_l0") + g.weight(f"{name}.bias_hh_l0")
+def _qrnn(g: Graph, name: str, x: Value, *state: Value) -> tuple[Value, list[Value]]:
+    f, o, z = qrnn_gates(g, [name], x)
+    c = g.op("Add", z, g.op("Mul", f, g.op("Sub", state[0], z)))
+    return g.op("Mul", o, c), [c]
+
+
+def _lstm(g: Graph, name: str, x: Value, *state: Value) -> tuple[Value, list[Value]]:
+    weight = np.hstack([g.weight(f"{name}.rnn.weight_{of}_l0") for of in ("ih", "hh")])
+    bias = g.weight(f"{name}.rnn.bias_ih_l0") + g.weight(f"{name}.rnn.bias_hh_l0")
     i, f, new, o = g.split(g.affine(g.join(x, state[0]), weight, bias), 4)
     kept = g.op("Mul", g.op("Sigmoid", f), state[1])
     c = g.op("Add", kept, g.op("Mul", g.op("Sigmoid", i), g.op("Tanh", new)))
-    return [g.op("Mul", g.op("Sigmoid", o), g.op("Tanh", c)), c]
+    h = g.op("Mul", g.op("Sigmoid", o), g.op("Tanh", c))
+    return h, [h, c]
 
 
-def _gru(g: Graph, name: str, x: Value, *state: Value) -> list[Value]:
+def _gru(g: Graph, name: str, x: Value, *state: Value) -> tuple[Value, list[Value]]:
     def gates(value: Value, of: str) -> list[Value]:
-        weight, bias = g.weight(f"{name}.weight_{of}_l0"), g.weight(f"{name}.bias_{of}_l0")
+        weight, bias = (g.weight(f"{name}.rnn.{kind}_{of}_l0") for kind in ("weight", "bias"))
         return g.split(g.affine(value, weight, bias), 3)
 
     (x_reset, x_update, x_new), (h_reset, h_update, h_new) = gates(x, "ih"), gates(state[0], "hh")
     reset = g.op("Sigmoid", g.op("Add", x_reset, h_reset))
     update = g.op("Sigmoid", g.op("Add", x_update, h_update))
     new = g.op("Tanh", g.op("Add", x_new, g.op("Mul", reset, h_new)))
-    return [g.op("Add", new, g.op("Mul", update, g.op("Sub", state[0], new)))]
+    h = g.op("Add", new, g.op("Mul", update, g.op("Sub", state[0], new)))
+    return h, [h]
 
 
 def _attend(

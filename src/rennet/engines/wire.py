@@ -13,19 +13,21 @@ FLOAT, INT32, INT64 = 1, 6, 7  # element types
 _OPSET, _IR_VERSION = 18, 9
 INTEGER_PRODUCT, _ITS_DOMAIN = "MatMulIntegerToFloat", "com.microsoft"  # ONNX Runtime's own
 _BYTE_KINDS = {"uint8": (2, "u1"), "int8": (3, "i1")}
+_ATTRIBUTE_KINDS = {int: (3, 2), str: (4, 3), bytes: (6, 5)}  # the bytes are a graph
 
 Shape = Sequence[int | str]
 Field = int | str | bytes | Sequence["Field"]  # a sequence is a repeated field
 
 
-def model(
-    name: str, nodes: Sequence[bytes], constants: Field, inputs: Field, outputs: Field
-) -> bytes:
-    graph = _message({1: nodes, 2: name, 5: constants, 11: inputs, 12: outputs})
+def graph(name: str, nodes: Field, constants: Field, inputs: Field, outputs: Field) -> bytes:
+    return _message({1: nodes, 2: name, 5: constants, 11: inputs, 12: outputs})
+
+
+def model(main: bytes, nodes: Sequence[bytes]) -> bytes:
     opsets = [_message({2: _OPSET})]
     if any(INTEGER_PRODUCT.encode() in each for each in nodes):
         opsets.append(_message({1: _ITS_DOMAIN, 2: 1}))
-    return _message({1: _IR_VERSION, 7: graph, 8: opsets})
+    return _message({1: _IR_VERSION, 7: main, 8: opsets})
 
 
 def node(kind: str, inputs: Field, outputs: Field, attributes: Mapping[str, Field]) -> bytes:
@@ -48,7 +50,7 @@ def value_info(name: str, kind: int, shape: Shape) -> bytes:
 
 
 def _attribute(name: str, value: Field) -> bytes:
-    field, kind = (3, 2) if isinstance(value, int) else (4, 3) if isinstance(value, str) else (8, 7)
+    field, kind = _ATTRIBUTE_KINDS.get(type(value), (8, 7))  # else a list of integers
     return _message({1: name, field: value, 20: kind})
 
 

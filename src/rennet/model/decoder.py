@@ -8,7 +8,8 @@ from torch.nn import functional as F
 
 from rennet.config import Architecture
 from rennet.model.attention import Memory, attention_for
-from rennet.model.layers import Dropout, Embedding, Product, Recurrent, State, join, norm
+from rennet.model.cells import recurrent
+from rennet.model.layers import Dropout, Embedding, Product, State, join, norm
 
 
 class Decoded(NamedTuple):
@@ -23,7 +24,7 @@ class DecoderLayer(nn.Module):
     def __init__(self, config: Architecture, index: int, beside: int) -> None:
         super().__init__()
         input_size = config.hidden_size if index else config.embedding_size
-        self.recurrent = Recurrent(config.cell, input_size + beside, config.hidden_size)
+        self.recurrent = recurrent(config.cell, input_size + beside, config.hidden_size)
         self.parts = slice(index * config.cell_parts, (index + 1) * config.cell_parts)
         self.drop = Dropout(config, "layers") if index else nn.Identity()
         self.residual = config.is_residual(index)

@@ -4,7 +4,9 @@ import torch
 from torch import Tensor, nn
 
 from rennet.config import Architecture
-from rennet.model.layers import Dropout, Embedding, Recurrent, State, norm
+from rennet.model.cells import Recurrent, recurrent
+from rennet.model.layers import Dropout, Embedding, State, norm
+from rennet.model.qrnn import QuasiRecurrent
 
 
 class EncoderLayer(nn.Module):
@@ -13,7 +15,7 @@ class EncoderLayer(nn.Module):
         input_size = config.hidden_size if index else config.embedding_size
         count = 2 if config.is_bidirectional(index) else 1
         self.directions = nn.ModuleList(
-            Recurrent(config.cell, input_size, config.hidden_size // count) for _ in range(count)
+            recurrent(config.cell, input_size, config.hidden_size // count) for _ in range(count)
         )
         self.residual = config.is_residual(index)
         self.need_c = config.first_state == "copy"
@@ -23,7 +25,7 @@ class EncoderLayer(nn.Module):
         """Outputs [B, S, H], and each direction's last state."""
         outputs, lasts = [], []
         for backward, rnn in enumerate(self.directions):
-            assert isinstance(rnn, Recurrent)
+            assert isinstance(rnn, Recurrent | QuasiRecurrent)
             output, last = rnn.read(reverse(x, lengths) if backward else x, lengths, self.need_c)
             outputs.append(reverse(output, lengths) if backward else output)
             lasts.append(last)

@@ -12,6 +12,7 @@ from rennet.scoring import score
 from rennet.scoring.lengths import bands, by_length, source_lengths
 from rennet.scoring.metrics import METRICS
 from rennet.scoring.results import FEW_PAIRS, metrics_for, results_of
+from rennet.training.advice import advice
 from rennet.translate.sentence import Sentence
 
 _EXAMPLES = 3  # of each kind
@@ -40,6 +41,7 @@ def write_report(
         result=result,
         signatures=result.signatures,
         few=len(references) < FEW_PAIRS,
+        advice=advice(manifest),
         metric=metric,
         checked=checked,
         loss=charts.curves(

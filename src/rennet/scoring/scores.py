@@ -8,8 +8,7 @@ import numpy as np
 from rennet.errors import Error
 from rennet.scoring.metrics import BLEU, CHRF, EXACT, SYMBOL_ERROR, WORD_ERROR, Array, Metric
 from rennet.scoring.tokenizer import check_tokenizer, choose_tokenizer
-
-_LONGEST_SYMBOL = 3  # on average: `t͡ʃ`, `AH0`
+from rennet.symbols import are_spaced
 
 
 class Scores:
@@ -96,17 +95,10 @@ class Scores:
         from rapidfuzz.distance import Levenshtein
 
         pairs = zip(self.hypotheses, self.references, strict=True)
-        symbols = str.split if spaced_symbols(self.references) else str.strip
+        symbols = str.split if are_spaced(self.references) else str.strip
         split = ((symbols(one), symbols(other)) for one, other in pairs)
         rows = [(Levenshtein.distance(one, other), len(other)) for one, other in split]
         return np.array(rows, dtype=np.float64)
-
-
-def spaced_symbols(entries: Sequence[str]) -> bool:
-    """Whether entries are written as `ʃ a t`, where a symbol can be several characters."""
-    symbols = [symbol for entry in entries for symbol in entry.split()]
-    short = sum(map(len, symbols)) <= _LONGEST_SYMBOL * len(symbols)
-    return short and len(symbols) > 1.5 * len(entries)
 
 
 def score(

@@ -11,6 +11,7 @@ from rennet.corpus.batches import by_length
 from rennet.corpus.encoded import Encoder
 from rennet.engines.pytorch import TorchEngine
 from rennet.folder import Manifest, Run
+from rennet.model.seq2seq import Seq2Seq
 from rennet.scoring import score
 from rennet.scoring.metrics import METRICS
 from rennet.training.loss import Batch, Objective
@@ -30,11 +31,12 @@ class Check(NamedTuple):
     translation: str
 
     def beats(self, run: Run) -> bool:
-        """A higher score wins, and so does the same within noise at a lower loss."""
+        """A better score wins, and so does the same within noise at a lower loss."""
         if run.best_score is None or run.best_loss is None:
             return True
         noise = _NOISE * math.sqrt(_NOISE_PAIRS / self.pairs)
-        return self.score >= run.best_score - (noise if self.loss < run.best_loss else 0)
+        gain = (self.score - run.best_score) * (1 if METRICS[run.metric].higher_is_better else -1)
+        return gain >= -(noise if self.loss < run.best_loss else 0)
 
 
 class Checker:
@@ -50,8 +52,8 @@ class Checker:
         self._shown = sorted(range(self.size), key=lambda row: len(sources[row]))[self.size // 3]
 
     @torch.no_grad()
-    def __call__(self, objective: Objective) -> Check:
-        model = objective.model.eval()
+    def __call__(self, model: Seq2Seq) -> Check:
+        objective = Objective(model.eval(), 0, torch.float32)
         device = model.decoder.output_weight.device
         batches = (Batch.of(self._data, rows, device) for rows in by_length(self._data, _TOKENS))
         loss = sum(float(objective(batch)[1]) for batch in batches) / len(self._data.target.values)

@@ -5,11 +5,12 @@ from dataclasses import replace
 import torch
 
 from rennet.corpus.batches import epoch_batches
-from rennet.corpus.choices import sample
 from rennet.corpus.copy_examples import copy_examples
 from rennet.corpus.encoded import Encoded
+from rennet.corpus.joined import joined_pairs
 from rennet.corpus.links import find_links
 from rennet.corpus.pairs import Corpus
+from rennet.corpus.profile import sample
 from rennet.corpus.split import Split
 from rennet.errors import Error
 from rennet.training.checks import Checker
@@ -61,9 +62,10 @@ def fit(
 
 def _training_data(start: Start, corpus: Corpus, threads: int, display: Display) -> Encoded:
     sources, targets, manifest = corpus.sources, corpus.targets, start.manifest
-    if start.encoder.copying:
-        extra = copy_examples(sources, targets, manifest.run.seed)
-        sources, targets = sources + [s for s, _ in extra], targets + [t for _, t in extra]
+    extra = copy_examples(sources, targets, manifest.run.seed) if start.encoder.copying else []
+    if manifest.settings.recipe.joined:
+        extra += joined_pairs(sources, targets, manifest.run.seed)
+    sources, targets = sources + [s for s, _ in extra], targets + [t for _, t in extra]
 
     def progress(done: int) -> None:
         display.status(f"Cutting into pieces: {done:,} pairs", done / len(sources))

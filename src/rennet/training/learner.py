@@ -12,6 +12,7 @@ from rennet.corpus.ragged import Integers
 from rennet.errors import Error
 from rennet.folder import Manifest, Run, Weights
 from rennet.model.seq2seq import Seq2Seq
+from rennet.training.average import Average
 from rennet.training.heap import Heap
 from rennet.training.loss import Batch, Objective
 from rennet.training.optimizer import Optimizer
@@ -19,7 +20,7 @@ from rennet.training.priming import primed
 from rennet.training.ranks import Ranks
 from rennet.training.sampling import Sampler
 
-_MODEL = "model."  # before a weight's name in a checkpoint; the rest is the optimiser's
+_MODEL = "model."  # before a weight's name in a checkpoint; the rest is training's own
 
 
 @contextmanager
@@ -52,19 +53,20 @@ class Learner:
         self._data, self._sampler = data, Sampler(data.target, pieces[1], self._seed)
         self.model = Seq2Seq(manifest.settings.model, *pieces).to(ranks.device)
         self.model.load_arrays(weights)
-        self.objective = Objective(
-            self.model, self._recipe.label_smoothing, _products(ranks.device)
-        )
+        objective = Objective(self.model, self._recipe.label_smoothing, _products(ranks.device))
         self._heap = Heap()
-        self._shared = ranks.wrap(self.objective)
+        self._shared = ranks.wrap(objective)
         self._optimizer = Optimizer(self.model, self._recipe)
-        for name, tensor in self._optimizer.state.items() if manifest.run.steps else ():
+        self._average = Average(self.model) if self._recipe.averaged else None
+        self.kept = self._average.model if self._average else self.model  # what a user gets
+        self._state = self._optimizer.state | (self._average.state if self._average else {})
+        for name, tensor in self._state.items() if manifest.run.steps else ():
             if name not in checkpoint or checkpoint[name].shape != tensor.shape:
                 raise Error(f"the checkpoint does not fit its manifest's settings: see {name}.")
             tensor.copy_(torch.tensor(checkpoint[name]))
 
     def checkpoint(self) -> Weights:
-        state = {name: tensor.cpu().numpy() for name, tensor in self._optimizer.state.items()}
+        state = {name: tensor.cpu().numpy() for name, tensor in self._state.items()}
         return as_checkpoint(self.model.arrays()) | state
 
     def rehearse(self) -> None:
@@ -91,6 +93,8 @@ class Learner:
             parameters = self.model.parameters()
             torch.nn.utils.clip_grad_norm_(parameters, self._recipe.clip_norm, foreach=at_once)
         self._optimizer.step(share)
+        if self._average:
+            self._average.follow(run.steps + 1)
         self._heap.after_step(pieces)
         return float(plain) * bool(weight)
 

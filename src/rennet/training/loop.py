@@ -111,7 +111,7 @@ class Loop:
     def _check(self, line: str) -> dict[str, Any]:
         run, started = self.run, self.clock.read()
         self.learner.require_finite(run.steps, 0, weights_too=True)
-        check = self.checker(self.learner.objective)
+        check = self.checker(self.learner.kept)
         self.learner.require_finite(run.steps, check.loss)
         self._update(checks=run.checks + 1, check_seconds=self.clock.read() - started)
         if best := check.beats(run):
@@ -133,7 +133,7 @@ class Loop:
             "checkpoint": self.learner.checkpoint() if goes_on else None
         }
         if self.run.best_step in (0, self.run.steps):
-            arrays["weights"] = self.learner.model.arrays()
+            arrays["weights"] = self.learner.kept.arrays()
         self._update(seconds=started)
         keeper.save(arrays, run=self.run)
         now = self.clock.read()

@@ -1,18 +1,18 @@
 """How much of the budget is spent, what it affords, and when to look at the dev set."""
 
 from rennet.config import Budget
-from rennet.corpus.choices import Profile
+from rennet.corpus.choices import MOST_EPOCHS, Rule
 from rennet.corpus.pairs import Corpus
+from rennet.corpus.profile import Profile
 from rennet.folder import Run
 
-_MOST_EPOCHS = 200  # a budget in minutes ends early on a corpus that is long since learnt by heart
 _FEWEST_STEPS = 300
 _PIECES_A_CHECK, _STEPS_A_CHECK, _SECONDS_A_CHECK = 150_000, 250, 45
 _OPENING_SECONDS = 4.0  # at least, to load the libraries and read the data
 _CLOSING_SECONDS = 2.5  # to save, open the model, write the report and exit
 _FEWEST_PAIRS = 1000  # that a budget is taken to afford
 _MOST_HEADROOM = 6  # for a machine or a model that is this many times faster than the usual
-_BEAM_COST = 1.1  # of the final score and report for a dev pair, against a check's
+_BEAM_COST = 2.5  # of the tuning, the final score and the report for a dev pair, against a check's
 
 
 def _working_seconds(minutes: float, opening_seconds: float) -> float:
@@ -30,7 +30,7 @@ def affordable_pairs(
         return None
     minutes = _working_seconds(budget.minutes, opening_seconds) / 60
     headroom = min(1 + 2 * minutes, _MOST_HEADROOM)
-    epochs = Profile.of(corpus).epochs(Budget(minutes=minutes)) * headroom * power
+    epochs = Rule(Profile.of(corpus), Budget(minutes=minutes), power).epochs * headroom
     return max(round(epochs * len(corpus)), _FEWEST_PAIRS) if epochs < 1 else None
 
 
@@ -39,6 +39,7 @@ def dev_sizes(run: Run) -> tuple[int, int]:
     minutes = run.budget.minutes
     seconds = min(_working_seconds(minutes, run.opening_seconds), 1000) if minutes else 1000
     checked = min(max(int(3 * seconds), 20), 300)
+    checked *= 4 if run.metric == "wer" else 1  # words are short, and their score is coarse
     return checked, min(max(int(seconds * min(seconds / 2, 20)), checked), 5000)
 
 
@@ -50,7 +51,7 @@ class Pace:
         self._closing_checks = 1 + _BEAM_COST * scored / checked
         self._seconds = 60 * budget.minutes if budget.minutes else None
         if self._seconds:
-            self._steps = max(_MOST_EPOCHS * batches, _FEWEST_STEPS)
+            self._steps = max(MOST_EPOCHS * batches, _FEWEST_STEPS)
             checks = max(self._seconds / _SECONDS_A_CHECK, min(self._seconds / 6, 4))
         else:
             self._steps = budget.steps or max(round((budget.epochs or 1) * batches), 1)

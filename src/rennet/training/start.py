@@ -7,8 +7,9 @@ import safetensors.numpy
 import torch
 
 from rennet import folder
-from rennet.corpus.account import Account
 from rennet.corpus.encoded import Encoder
+from rennet.corpus.fingerprints import distinct, fingerprints
+from rennet.corpus.split import Split
 from rennet.corpus.vocabulary import open_vocabulary
 from rennet.files import atomic_write
 from rennet.folder import Manifest, SavedModel, Weights
@@ -25,8 +26,8 @@ class Start:
     checkpoint: Weights
 
 
-def begin(keeper: Keeper, encoder: Encoder, account: Account, init: SavedModel | None) -> None:
-    """Commit the vocabularies, the dropped pairs and the first weights."""
+def begin(keeper: Keeper, encoder: Encoder, split: Split, init: SavedModel | None) -> None:
+    """Commit the vocabularies, the dropped pairs, the fingerprints and the first weights."""
     manifest = keeper.manifest
     torch.manual_seed(manifest.run.seed)
     weights = Seq2Seq(manifest.settings.model, len(encoder.source), len(encoder.target)).arrays()
@@ -37,12 +38,13 @@ def begin(keeper: Keeper, encoder: Encoder, account: Account, init: SavedModel |
             side: folder.store(keeper.path, side, vocabulary.suffix, vocabulary.data)
             for side, vocabulary in (("source", encoder.source), ("target", encoder.target))
         }
-        if account.dropped:
+        if split.account.dropped:
             with atomic_write(keeper.path / folder.DROPPED) as file:
-                account.write_dropped(file)
+                split.account.write_dropped(file)
     keeper.manifest = manifest.model_copy(update={"files": files})
     run = manifest.run.model_copy(update={"parameters": sum(a.size for a in weights.values())})
-    keeper.save({"weights": weights, "checkpoint": as_checkpoint(weights)}, run=run)
+    seen = {"sources": distinct(fingerprints(split.train.sources), *(init.seen() if init else ()))}
+    keeper.save({"weights": weights, "checkpoint": as_checkpoint(weights), "seen": seen}, run=run)
 
 
 def last_checkpoint(path: Path, ranks: Ranks) -> Start | None:

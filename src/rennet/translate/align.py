@@ -9,7 +9,7 @@ from rennet.corpus.batches import by_length
 from rennet.corpus.encoded import Encoder
 from rennet.corpus.links import diagonal
 from rennet.corpus.ragged import Integers
-from rennet.corpus.vocabulary import Vocabulary, Words
+from rennet.corpus.vocabulary import Subwords, Vocabulary
 from rennet.engines.protocol import Floats
 from rennet.errors import Error
 from rennet.folder import SavedModel
@@ -66,7 +66,7 @@ def _words(vocabulary: Vocabulary, text: str, pieces: Integers) -> Integers:
     owners = [
         index for index, word in enumerate(text.split()) for _ in vocabulary.prepare(word).split()
     ]
-    if isinstance(vocabulary, Words):  # <unk> does not tell whether a space came before it
+    if not isinstance(vocabulary, Subwords):  # <unk> does not tell whether a space came before it
         surfaces = vocabulary.spell(vocabulary.prepare(text))[: len(pieces)]
     else:
         surfaces = vocabulary.surfaces(pieces.tolist())

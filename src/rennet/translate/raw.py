@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from dataclasses import replace
 
 import regex
@@ -83,6 +84,13 @@ class RawTranslator:
                 chance = math.exp(best.log_probs[given : given + end].sum())
                 chances[word[0].strip()] = chances.get(word[0].strip(), 0) + chance
         return sorted(chances.items(), key=lambda item: -item[1])[:count]
+
+    def with_length_penalty(self, penalty: float) -> "RawTranslator":
+        """One that shares this one's engine."""
+        other, search = copy(self), self._decoding.search
+        search = search.model_copy(update={"length_penalty": penalty})
+        other._decoding = replace(self._decoding, search=search)
+        return other
 
     def _with_beam(self, beam: int) -> Decoding:
         search = self._decoding.search.model_copy(update={"beam": beam})

@@ -7,8 +7,9 @@ from itertools import product
 from pathlib import Path
 
 from rennet.config import Budget, Text
-from rennet.corpus.choices import Profile
+from rennet.corpus.choices import default_budget
 from rennet.corpus.pairs import Corpus, Data, Reading
+from rennet.corpus.profile import Profile
 from rennet.errors import Error
 from rennet.folder import MANIFEST, Manifest
 from rennet.presets import Layer, recipe_steps
@@ -117,7 +118,7 @@ def _settle(
     budget = shared.budget or (earlier.budget if earlier else None)
     if budget is None:
         steps = recipe_steps(settings_for(replace(shared, wishes=next(iter(variants.values())))))
-        budget = Budget(steps=steps) if steps else Profile.of(split.train).default_budget()
+        budget = Budget(steps=steps) if steps else default_budget(Profile.of(split.train))
     shared = replace(shared, seed=seed, budget=budget)
     # Each variant reads the data as `rennet train` would, unless that gave it other pairs: a pipe
     # is empty by then, and another preparation finds other duplicates.

@@ -5,10 +5,11 @@ from itertools import compress
 from pathlib import Path
 from unicodedata import normalize
 
-from rennet.corpus.choices import Profile
+from rennet.corpus.fingerprints import count_among
 from rennet.corpus.locate import on_disk
 from rennet.corpus.pairs import Corpus, Data, Reading
 from rennet.corpus.parts import following
+from rennet.corpus.profile import Profile
 from rennet.corpus.read import read
 from rennet.errors import Error
 from rennet.folder import SavedModel
@@ -49,6 +50,8 @@ def evaluate(
     corpus = _with_references(everything, note)
     given = {str(path): _read_hypotheses(path, everything, reading) for path in hypotheses}
 
+    for name, model in zip(translators, saved, strict=True):
+        _note_overlap(name, model, corpus, note)
     outputs = {
         name: translate_all(translator, corpus.sources, beam=beam, raw=raw)
         for name, translator in translators.items()
@@ -98,6 +101,17 @@ def judge(
             )
     job = models[0].manifest.job if models else Profile.of(corpus).job
     return results_of(systems, metrics_for(job))
+
+
+def _note_overlap(name: str, model: SavedModel, corpus: Corpus, note: Note) -> None:
+    sources = corpus.sources
+    if model.manifest.settings.text.preparation != "none":  # it was trained on prepared text
+        sources = [model.source.prepare(source) for source in sources]
+    if count := sum(count_among(sources, seen) for seen in model.seen()):
+        note(
+            f"The test data overlaps the training data of {name}: it was trained on {count:,} of "
+            f"these {len(corpus):,} sources. Its scores on new text will be worse."
+        )
 
 
 def _lost_to_unicode_forms(scores: Scores) -> float:

@@ -66,7 +66,7 @@ def _describe(saved: SavedModel) -> dict[str, Any]:
         "source_language": manifest.source_language,
         "target_language": manifest.target_language,
         "vocabulary": {
-            "kind": "sentencepiece" if text.units == "subwords" else "words",
+            "kind": "sentencepiece" if text.units == "subwords" else text.units,
             "source": f"source{saved.source.suffix}",
             "target": f"target{saved.target.suffix}",
             "start": PAD,

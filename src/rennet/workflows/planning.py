@@ -6,11 +6,12 @@ import numpy as np
 
 from rennet.config import Budget, Settings
 from rennet.corpus import copy_examples
-from rennet.corpus.choices import Profile, sample
+from rennet.corpus.choices import Rule, default_budget
 from rennet.corpus.encoded import Encoder
 from rennet.corpus.pairs import Corpus
+from rennet.corpus.profile import Profile, sample
 from rennet.corpus.split import Split
-from rennet.corpus.vocabulary import Vocabulary, Words, learn_vocabulary
+from rennet.corpus.vocabulary import Vocabulary, learn_vocabulary
 from rennet.errors import Error
 from rennet.folder import Manifest, Run, SavedModel
 from rennet.presets import Layer, leaves_shape_free, merge, recipe_steps, resolve, validate
@@ -30,8 +31,9 @@ def settings_for(request: Request, suggested: Layer | None = None) -> Settings:
     if request.init is None:
         return resolve(request.wishes, suggested)
     old = request.init.manifest.settings
-    recipe_wishes = {"preset": old.preset, "recipe": request.wishes.get("recipe", {})}
-    recipe = resolve(recipe_wishes, merge(suggested or {}, _ADAPTING)).recipe
+    own = {name: request.wishes.get(name, {}) for name in ("recipe", "search")}
+    ruled = {"recipe": (suggested or {}).get("recipe", {})}
+    recipe = resolve({"preset": old.preset} | own, merge(ruled, _ADAPTING)).recipe
     kept = old.model_dump() | {"recipe": recipe.model_dump()}
     asked = merge(kept, request.wishes)
     changed = ["preset"] if asked["preset"] != old.preset else []
@@ -48,18 +50,21 @@ def settings_for(request: Request, suggested: Layer | None = None) -> Settings:
     return validate(asked)
 
 
-def plan(request: Request, split: Split, seed: int) -> tuple[Manifest, Encoder]:
+def rule_for(request: Request, corpus: Corpus, power: float) -> Rule:
+    profile, steps = Profile.of(corpus), recipe_steps(settings_for(request))
+    budget = request.budget or (Budget(steps=steps) if steps else default_budget(profile))
+    return Rule(profile, budget, power, not request.init and leaves_shape_free(request.wishes))
+
+
+def plan(request: Request, split: Split, rule: Rule, seed: int) -> tuple[Manifest, Encoder]:
     corpus, init = split.train, request.init
     earlier = init.manifest if init else None
-    profile = Profile.of(corpus)
-    budget = request.budget or _default_budget(request, profile)
-    suggested = profile.suggestions(budget, free_shape=leaves_shape_free(request.wishes))
-    settings = settings_for(request, suggested)
+    settings = settings_for(request, rule.settings)
     encoder = Encoder(*_vocabularies(corpus, settings, init), settings.text.copying)
     if "length_ratio" not in request.wishes.get("search", {}):
         ratio = max(_length_ratio(corpus, encoder), settings.search.length_ratio if init else 0)
         settings = validate(merge(settings.model_dump(), {"search": {"length_ratio": ratio}}))
-    job = earlier.job if earlier else profile.job
+    job = earlier.job if earlier else rule.profile.job
     longest = int(np.quantile([len(source) for source in sample(corpus.sources)], 0.999))
     enough_examples = copy_examples.SHARE * len(corpus) >= _FEWEST_COPY_EXAMPLES
     manifest = Manifest(
@@ -75,17 +80,12 @@ def plan(request: Request, split: Split, seed: int) -> tuple[Manifest, Encoder]:
         account=split.account.counts(),
         run=Run(
             seed=seed,
-            budget=budget,
+            budget=rule.budget,
             data=request.checksums(split),
-            metric="chrf" if job == "sentences" else "exact",
+            metric="chrf" if job == "sentences" else "wer",
         ),
     )
     return manifest, encoder
-
-
-def _default_budget(request: Request, profile: Profile) -> Budget:
-    steps = recipe_steps(settings_for(request))
-    return Budget(steps=steps) if steps else profile.default_budget()
 
 
 def _vocabularies(
@@ -97,9 +97,7 @@ def _vocabularies(
             source = pool.submit(learn_vocabulary, sources, settings.text, "source")
             target = learn_vocabulary(targets, settings.text, "target")
         return source.result(), target
-    if isinstance(init.source, Words) and isinstance(init.target, Words):
-        return init.source.extended(sources), init.target.extended(targets)
-    return init.source, init.target  # subwords spell new letters in bytes
+    return init.source.extended(sources), init.target.extended(targets)
 
 
 def _length_ratio(corpus: Corpus, encoder: Encoder) -> float:

@@ -4,6 +4,7 @@ Torch takes seconds to load, so every mistake that can be found without it comes
 torchrun, every rank goes through here, and only the first touches the folder.
 """
 
+import math
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,13 +21,13 @@ from rennet.training.launch import place
 from rennet.training.pace import affordable_pairs
 from rennet.training.signals import Stops
 from rennet.workflows import telling
-from rennet.workflows.planning import plan, settings_for
+from rennet.workflows.planning import plan, rule_for, settings_for
 from rennet.workflows.request import DEFAULT_SEED, Request, describe, thinned
 
 if TYPE_CHECKING:
     from rennet.training.ranks import Ranks
 
-_GPU_POWER = 20  # against two cores; a guess, and on the generous side
+_GPU_POWER = 8  # against two cores; a guess
 _MANY_PAIRS = 200_000
 
 
@@ -100,25 +101,32 @@ class Stages:
         request = self.request
         telling.data(self.display, split, adapting=bool(request.init))
         self.display.status("Learning the vocabularies")
-        timed = self._fit_to_minutes(split, self._ranks)
+        timed = self._fit_to_minutes(split)
         from rennet.training.start import begin
 
-        manifest, encoder = plan(request, thinned(split, timed.get("sample")), self._seed)
+        split = thinned(split, timed.get("sample"))
+        rule = rule_for(request, split.train, self._power)
+        manifest, encoder = plan(request, split, rule, self._seed)
         manifest = manifest.model_copy(update={"run": manifest.run.model_copy(update=timed)})
-        telling.budget(self.display, manifest.run, chosen=not request.budget)
+        telling.budget(self.display, manifest.run, rule, chosen=not request.budget)
+        telling.choices(self.display, rule, manifest.settings)
         keeper = Keeper(self.path, manifest)
-        begin(keeper, encoder, split.account, request.init)
+        begin(keeper, encoder, split, request.init)
         return keeper
 
-    def _fit_to_minutes(self, split: Split, ranks: "Ranks") -> dict[str, Any]:
+    @property
+    def _power(self) -> float:
+        """The speed of the hardware against two cores. A small model uses many cores poorly."""
+        on_cpu = self._ranks.device.type == "cpu"
+        return self._ranks.size * (math.sqrt(self.threads / 2) if on_cpu else _GPU_POWER)
+
+    def _fit_to_minutes(self, split: Split) -> dict[str, Any]:
         """What a budget in minutes changes about the run, now that some of it is gone."""
+        power = self._power  # which loads torch, and so takes time
         budget, spent = self.request.budget, self.clock.read()
         if not (budget and budget.minutes):
             return {}
-        each = max(self.threads / 2, 1) if ranks.device.type == "cpu" else _GPU_POWER
-        pairs = affordable_pairs(
-            budget, split.train, opening_seconds=spent, power=ranks.size * each
-        )
+        pairs = affordable_pairs(budget, split.train, opening_seconds=spent, power=power)
         thinning = {"sample": pairs, "data": self.request.checksums(split)} if pairs else {}
         return {"opening_seconds": spent} | thinning
 

@@ -3,11 +3,14 @@
 from pathlib import Path
 
 from rennet import folder
-from rennet.corpus.choices import FEW_PAIRS
+from rennet.config import Settings
+from rennet.corpus.choices import MOST_EPOCHS, Rule
+from rennet.corpus.profile import FEW_PAIRS
 from rennet.corpus.split import Split
 from rennet.errors import Error
 from rennet.folder import Manifest, Run
 from rennet.scoring.metrics import METRICS
+from rennet.training.advice import advice
 from rennet.training.display import Display, duration
 from rennet.workflows.request import describe
 
@@ -26,11 +29,18 @@ def data(display: Display, split: Split, *, adapting: bool) -> None:
         display.say(f"{usable:,} pairs are too few to trust the result. {advice}", "yellow")
 
 
-def budget(display: Display, run: Run, *, chosen: bool) -> None:
+def budget(display: Display, run: Run, rule: Rule, *, chosen: bool) -> None:
     reason = ", chosen for this corpus (--minutes N sets a time instead)" if chosen else ""
     if run.sample:
         reason = f", which is time for about {run.sample:,} of the pairs, taken evenly from all"
+    if run.budget.minutes and rule.epochs >= MOST_EPOCHS:
+        reason = f", or less: {MOST_EPOCHS} epochs are all that a corpus can use"
     display.say(f"Budget: {describe(run.budget)}{reason}.")
+
+
+def choices(display: Display, rule: Rule, settings: Settings) -> None:
+    for line in rule.explained(settings):
+        display.say(f"  {line}")
 
 
 def result(display: Display, path: Path, manifest: Manifest, seconds: float) -> None:
@@ -46,6 +56,7 @@ def result(display: Display, path: Path, manifest: Manifest, seconds: float) -> 
     if run.budget.minutes and run.steps < _FEW_STEPS:
         display.say("That left next to no time for learning. Give more --minutes.", "yellow")
     display.say(f"The saved model, on {pairs}: {figures}.", "bold")
+    display.say(advice(manifest))
     display.say(f"Report: {path / folder.REPORT}")
 
 

@@ -1,0 +1,59 @@
+"""The few statistics of a corpus that training's choices rest on. None is a name."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from rennet.config import Job
+from rennet.corpus.pairs import Corpus
+from rennet.corpus.preparation import foldable
+from rennet.symbols import are_spaced
+
+FEW_PAIRS = 1000
+_SAMPLE = 20_000
+_BYTES_A_PIECE = 4.0
+
+
+def sample(texts: Sequence[str], count: int = _SAMPLE) -> Sequence[str]:
+    """At most `count` texts, evenly spread."""
+    return texts[:: math.ceil(len(texts) / count) or 1]
+
+
+@dataclass(frozen=True)
+class Profile:
+    pairs: int
+    job: Job
+    target_pieces: int  # in the whole corpus; an estimate
+    fold: str
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> Self:
+        sources, targets = sample(corpus.sources), sample(corpus.targets)
+        job, text = _job(sources, targets), " ".join(targets)
+        if job == "words":
+            pieces: float = len(text.split() if are_spaced(targets) else text)
+        else:
+            pieces = len(text.encode()) / _BYTES_A_PIECE
+        fold = foldable(sources) if job == "sentences" else ""
+        return cls(len(corpus), job, round((1 + pieces / len(targets)) * len(corpus)), fold)
+
+
+def _job(sources: Sequence[str], targets: Sequence[str]) -> Job:
+    """A list of words or names has short sources, hardly any sentence marks, and either single
+    words on both sides or spaced symbols on one."""
+
+    def share(test: Callable[[str], bool], texts: Sequence[str]) -> float:
+        return sum(map(test, texts)) / len(texts)
+
+    def is_symbols(text: str) -> bool:
+        symbols = text.split()
+        return len(symbols) > 1 and sum(map(len, symbols)) < 2.5 * len(symbols)
+
+    def is_single(text: str) -> bool:
+        return text.count(" ") < 2
+
+    short = share(lambda text: len(text) <= 40 and text[-1:] not in ".!?。！？", sources) > 0.9
+    single = share(is_single, targets) > 0.9
+    single &= share(is_single, sources) > 0.9 or share(is_symbols, sources) > 0.8
+    return "words" if short and (single or share(is_symbols, targets) > 0.8) else "sentences"

@@ -1,0 +1,24 @@
+"""Whether more time or more data would help a finished model, in plain words."""
+
+from rennet.corpus.profile import FEW_PAIRS
+from rennet.folder import Manifest
+
+_SOLVED = 99.0  # exact matches, in 100 dev pairs
+_FEW_EPOCHS, _MANY_EPOCHS = 12, 30  # docs/recipe.md shows what further epochs bring
+_LATE = 0.7  # of the steps
+
+
+def advice(manifest: Manifest) -> str:
+    run, pairs = manifest.run, manifest.account.get("training", 0)
+    epochs, scores = run.pairs / max(pairs, 1), manifest.scores
+    seen = f"about {epochs:,.0f} times" if epochs >= 1.5 else "once at most"
+    exact = 100 - float(scores["wer"]) if "wer" in scores else float(scores.get("exact", 0))
+    if exact >= _SOLVED:
+        return "Neither more time nor more data can show a gain: the dev set is as good as solved."
+    if run.best_step < _LATE * run.steps and epochs >= _FEW_EPOCHS:
+        return "More data would help, and more time would not: the dev score stopped improving."
+    if epochs >= _MANY_EPOCHS:
+        return f"More data would help, and more time hardly: each pair was seen {seen}."
+    if epochs >= _FEW_EPOCHS or pairs < FEW_PAIRS:
+        return f"More data would help most, and more time a little: each pair was seen {seen}."
+    return f"More time would help: each pair was seen {seen}. Try three times the budget."
