@@ -25,12 +25,7 @@ from rennet.translate import decoding
 
 LANGUAGES = {"source_language": "de", "target_language": "en"}
 PROFILED = range(10, 20)  # steps, which sample the output layer
-KERNELS = {
-    "aten::mkldnn_rnn_layer": "LSTM kernels",
-    "aten::mkldnn_rnn_layer_backward": "LSTM kernels",
-} | dict.fromkeys(
-    ["aten::mm", "aten::addmm", "aten::addmm_", "aten::bmm", "aten::baddbmm"], "other products"
-)
+PRODUCTS = {"aten::mm", "aten::addmm", "aten::addmm_", "aten::bmm", "aten::baddbmm"}
 
 
 def training(data: Path, model: Path) -> Counter[str]:
@@ -42,7 +37,8 @@ def training(data: Path, model: Path) -> Counter[str]:
         with torch.profiler.profile() as profile:
             loss = step(learner, rows, run, share)
         for event in profile.key_averages():
-            seconds[KERNELS.get(event.key, "the rest")] += event.self_cpu_time_total / 1e6
+            kind = "matrix products" if event.key in PRODUCTS else "the rest"
+            seconds[kind] += event.self_cpu_time_total / 1e6
         return loss
 
     config = read_manifest(model).settings.model_dump()

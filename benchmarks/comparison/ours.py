@@ -18,19 +18,26 @@ def train(bench: Bench, model: Path, dev: Path, *options: object) -> command.Out
 
 
 def measure(bench: Bench, rate: float) -> Figures:
+    """Stored runs at other budgets are kept."""
+    stored = bench.results().get("rennet", {"runs": []})["runs"]
+    kept = [run for run in stored if run["budget"] not in bench.minutes]
     bench.forget("rennet")
-    folder = empty_folder(bench.work / "rennet")
     # Scoring comes last: a child's peak memory is never reported as less than its parent's.
-    runs = [_run(bench, folder, budget, rate) for budget in sorted(set(bench.minutes))]
-    return {"runs": [run | _scores(bench, bench.work / run["model"]) for run in runs]}
+    runs = [_run(bench, budget, rate) for budget in sorted(set(bench.minutes))]
+    runs = [run | _scores(bench, bench.work / run["model"]) for run in runs]
+    return {"runs": sorted(kept + runs, key=lambda run: run["budget"])}
 
 
-def _run(bench: Bench, folder: Path, budget: float, rate: float) -> Figures:
-    model, scale = folder / f"minutes-{budget:g}", rate / REFERENCE_GFLOPS
+def _run(bench: Bench, budget: float, rate: float) -> Figures:
+    model, scale = (
+        empty_folder(bench.work / "rennet" / f"minutes-{budget:g}"),
+        rate / REFERENCE_GFLOPS,
+    )
     outcome = train(bench, model, bench.corpus / "val", "--minutes", round(budget / scale, 2))
     run = read_manifest(model).run
     return {
         "budget": budget,
+        "gflops": rate,
         "model": str(model.relative_to(bench.work)),
         "parameters": run.parameters,
         "pairs": run.pairs,

@@ -42,7 +42,7 @@ def _quality(results: dict[str, Figures]) -> list[str]:
 
 
 def _our_run(run: Figures, stage: Figures) -> Figures:
-    return _run(f"rennet, `--minutes {run['budget']:g}`", run, run["minutes"], stage) | {
+    return _run(f"rennet, `--minutes {run['budget']:g}`", run, run["minutes"], stage | run) | {
         "Dev BLEU, greedy": _number(run["dev_bleu"], 1),
         "Test BLEU": _number(run["test_bleu"], 1),
         "Peak MB": _number(run["megabytes"]),

@@ -16,14 +16,19 @@ from comparison.bench import Bench, Figures, say, write_lines
 from comparison.opennmt import WARM_UP_STEPS, OpenNMT
 from rennet.folder import METRICS, read_manifest
 
-PRESETS = ("fast", "bahdanau")
+MODELS = {
+    "`fast`, as in a five-minute run": {"model.embedding_size": 192, "model.hidden_size": 192},
+    "`fast`, 256 wide": {},
+    "`bahdanau`": {"preset": "bahdanau", "text.source_pieces": 4000},
+}
 BATCH = 120  # pairs: about the 2,400 tokens of the peer's recipe
+COMMON = {"recipe.batch_size": BATCH, "recipe.batch_unit": "sentences", "text.source_pieces": 8000}
 DEV_PAIRS = 10  # their checks are not timed, so they may as well be short
 
 
 def measure(bench: Bench) -> Figures:
     peer = OpenNMT(bench, joint=False)
-    trainers = {f"rennet, `{name}`": partial(_train_ours, bench, name) for name in PRESETS}
+    trainers = {f"rennet, {name}": partial(_train_ours, bench, its) for name, its in MODELS.items()}
     trainers[peer.name] = partial(_train_peer, bench, peer)
     systems = {name: {"rates": []} for name in trainers}
     for seed in range(1, bench.runs + 1):
@@ -35,13 +40,14 @@ def measure(bench: Bench) -> Figures:
     return {"steps": bench.steps, "batch": BATCH, "peer": peer.name, "systems": systems}
 
 
-def _train_ours(bench: Bench, preset: str, folder: Path, seed: int) -> tuple[float, int]:
+def _train_ours(bench: Bench, settings: Figures, folder: Path, seed: int) -> tuple[float, int]:
     """Pairs a second, and parameters."""
     model, config = folder / "model", folder / "settings.toml"
-    config.write_text(f'[recipe]\nbatch_size = {BATCH}\nbatch_unit = "sentences"\n')
+    settings = COMMON | settings
+    config.write_text("".join(f"{name} = {json.dumps(its)}\n" for name, its in settings.items()))
     for name in ("val.de", "val.en"):
         write_lines(folder / name, bench.read(name)[:DEV_PAIRS])
-    options = ("--preset", preset, "--config", config, "--seed", seed)
+    options = ("--config", config, "--seed", seed)
     ours.train(bench, model, folder / "val", "--steps", WARM_UP_STEPS + bench.steps, *options)
     return _steady_rate(model / METRICS), read_manifest(model).run.parameters
 

@@ -167,7 +167,7 @@ def test_gnmt_attention_between_the_layers(score):
 
 
 def test_fast():
-    p, steps = Paper("fast", heads=2), []
+    p = Paper("fast", heads=2)
 
     def qrnn(name, xs):
         c, hs = 0, []
@@ -186,13 +186,14 @@ def test_fast():
         h = norm(layer, h + cat(*both))
     keys = p.linear("decoder.attention.key", h + sinusoid(np.arange(len(h)))).reshape(-1, 2, H // 2)
     values = p.linear("decoder.attention.value", h).reshape(-1, 2, H // 2)
-    for t, s in enumerate(norm("decoder.layers.0", y + qrnn("decoder.layers.0.recurrent", y))):
-        q = p.linear("decoder.attention.query", s + sinusoid(t)).reshape(2, H // 2)
-        a = softmax(np.einsum("ad,jad->aj", q, keys) / (H // 2) ** 0.5)
-        c = np.einsum("aj,jad->ad", a, values).flatten()
-        features = norm("decoder", p.linear("decoder.readout", cat(s, c)))
-        steps.append((p.w["decoder.embedding.weight"] @ features + p.w["decoder.output.bias"], a))
-    assert p.agrees(steps)
+    s = norm("decoder.layers.0", y + qrnn("decoder.layers.0.recurrent", y))
+    q = p.linear("decoder.attention.query", s + sinusoid(np.arange(len(s)))).reshape(-1, 2, H // 2)
+    a = softmax(np.einsum("tad,jad->taj", q, keys) / (H // 2) ** 0.5)
+    c = np.einsum("taj,jad->tad", a, values).reshape(-1, H)
+    s = norm("decoder.layers.1", s + qrnn("decoder.layers.1.recurrent", cat(s, c)))
+    features = norm("decoder", p.linear("decoder.readout", cat(s, c)))
+    logits = features @ p.w["decoder.embedding.weight"].T + p.w["decoder.output.bias"]
+    assert p.agrees(list(zip(logits, a, strict=True)))
 
 
 def test_an_attention_module_stands_alone_and_shows_its_weights_before_dropout():

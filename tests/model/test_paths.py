@@ -13,6 +13,7 @@ from rennet.engines.protocol import Rows
 from rennet.engines.pytorch import TorchEngine
 from rennet.engines.runtime import OnnxEngine
 from rennet.model import Seq2Seq
+from rennet.model.qrnn import QuasiRecurrent
 from rennet.presets import PRESETS
 from rennet.training.loss import Batch, Objective
 from rennet.translate.search import Request, beam_search
@@ -64,6 +65,18 @@ def test_tuned_path_has_the_plain_loss_and_gradients(preset, settings, monkeypat
     torch.testing.assert_close(
         gradients(tuned[0] / 3, model), gradients(plain / 3, model), atol=1e-4, rtol=1e-4
     )
+
+
+@pytest.mark.parametrize("backward", [False, True])
+def test_a_qrnns_written_out_gradients_match_differences(backward):
+    torch.manual_seed(0)
+    layer, x = QuasiRecurrent(3, 2).double(), torch.randn(2, 4, 3).double().requires_grad_()
+
+    def read(x):
+        h, (c,) = layer.read(x, torch.tensor([4, 2]), backward=backward, need_c=True)
+        return h, c
+
+    assert torch.autograd.gradcheck(read, x)
 
 
 def test_bfloat16_products_stay_close():

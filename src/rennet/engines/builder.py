@@ -1,5 +1,6 @@
 """A small way to write ONNX graphs, with the layers that PyTorch's weights stand for."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,6 +14,11 @@ from rennet.errors import Error
 Value = str  # the name of a tensor in the graph
 
 
+def normed_reach(size: int) -> float:
+    """How many standard deviations from its mean a vector's entries go. Rare ones are cut off."""
+    return min(math.sqrt(size), 6.0)
+
+
 class Graph:
     def __init__(self, name: str, weights: Mapping[str, NDArray[Any]]) -> None:
         self._name, self._weights = name, weights
@@ -20,6 +26,7 @@ class Graph:
         self._inputs: list[bytes] = []
         self._outputs: list[bytes] = []
         self._constants: list[bytes] = []
+        self.reach: dict[Value, float] = {}
 
     def input(self, name: str, kind: int, shape: Shape) -> Value:
         self._inputs.append(wire.value_info(name, kind, shape))
@@ -49,10 +56,14 @@ class Graph:
             raise Error(f"the model's weights lack {name}, which its manifest's settings need.")
         return self._weights[name]
 
-    def affine(
-        self, x: Value, weight: NDArray[Any], bias: NDArray[Any] | None, reach: float | None = None
-    ) -> Value:
-        """x W^T + b, along the last axis. `reach` bounds the entries of x, where that is known."""
+    def within(self, x: Value, reach: float | None) -> Value:
+        """Note how far from 0 the entries of x go, if that is known."""
+        if reach:
+            self.reach[x] = float(reach)
+        return x
+
+    def affine(self, x: Value, weight: NDArray[Any], bias: NDArray[Any] | None) -> Value:
+        """x W^T + b, along the last axis."""
         y = self.op("MatMul", x, weight.T)
         return y if bias is None else self.op("Add", y, bias)
 
@@ -61,11 +72,14 @@ class Graph:
 
     def layer_norm(self, x: Value, name: str) -> Value:
         scale, shift = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
-        return self.op("LayerNormalization", x, scale, shift, axis=-1)
+        normed = self.op("LayerNormalization", x, scale, shift, axis=-1)
+        return self.within(normed, np.max(normed_reach(len(scale)) * np.abs(scale) + np.abs(shift)))
 
     def join(self, *parts: Value | None) -> Value:
         present = [part for part in parts if part is not None]
-        return self.op("Concat", *present, axis=-1) if len(present) > 1 else present[0]
+        joined = self.op("Concat", *present, axis=-1) if len(present) > 1 else present[0]
+        reaches = [self.reach.get(part, 0) for part in present]
+        return self.within(joined, max(reaches) if all(reaches) else None)
 
     def split(self, x: Value, count: int) -> list[Value]:
         return self.ops("Split", count, x, axis=-1, num_outputs=count)

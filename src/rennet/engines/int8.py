@@ -3,6 +3,7 @@
 ONNX Runtime's own quantisation takes one scale for a whole batch, so it is not used.
 """
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,16 +18,18 @@ _TINY = 1e-20
 
 
 class Int8Graph(Graph):
-    """Each output has its own scale for its weights, and each row its own for its input."""
+    """Each output has its own scale for its weights. The input's is fixed, or else the row's."""
 
-    def affine(
-        self, x: Value, weight: NDArray[Any], bias: NDArray[Any] | None, reach: float | None = None
-    ) -> Value:
-        if reach:
+    def affine(self, x: Value, weight: NDArray[Any], bias: NDArray[Any] | None) -> Value:
+        if reach := self.reach.get(x):
             return self._product(x, reach, weight, bias)
         peak = self.op("Add", self.op("ReduceMax", self.op("Abs", x), [-1]), _TINY)
         y = self.op("Mul", self._product(self.op("Div", x, peak), 1, weight, None), peak)
         return y if bias is None else self.op("Add", y, bias)
+
+    @cached_property
+    def _rounded(self) -> dict[Value, Value]:
+        return {}
 
     def _product(
         self, x: Value, reach: float, weight: NDArray[Any], bias: NDArray[Any] | None
@@ -34,5 +37,7 @@ class Int8Graph(Graph):
         step = self.constant(reach / _INPUT_STEPS)
         scales = np.abs(weight).max(1).astype(np.float32) / _WEIGHT_STEPS + _TINY
         rounded = np.rint(weight / scales[:, None]).astype(np.int8).T
-        inputs = [self.op("QuantizeLinear", x, step, _ZERO), rounded, step, scales, _ZERO, ""]
+        if x not in self._rounded:
+            self._rounded[x] = self.op("QuantizeLinear", x, step, _ZERO)
+        inputs = [self._rounded[x], rounded, step, scales, _ZERO, ""]
         return self.op(wire.INTEGER_PRODUCT, *inputs, *([] if bias is None else [bias]))

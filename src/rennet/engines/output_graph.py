@@ -3,25 +3,25 @@
 import numpy as np
 
 from rennet.config import Architecture
-from rennet.engines.builder import Graph, Value
+from rennet.engines.builder import Graph, Value, normed_reach
 
 _GROUP = 16  # pieces
 _NEVER = -1e30  # the logit of those that fill the last group
-_NORMED_REACH = 8.0  # standard deviations
 
 
 def log_probabilities(g: Graph, config: Architecture, features: Value) -> Value:
     """[R, V], with V filled up to whole groups."""
     weight = g.weight("decoder.embedding.weight" if config.tied else "decoder.output.weight")
-    bias, reach = g.weight("decoder.output.bias"), None
+    bias = g.weight("decoder.output.bias")
     weight = weight - weight.mean(0, dtype=np.float32)  # softmax ignores what all rows share
     if config.layer_norm:  # its scale and shift go into the weights, so the input's size is known
         features = g.op("LayerNormalization", features, np.ones(config.output_size), axis=-1)
         bias = bias + np.einsum("vh,h->v", weight, g.weight("decoder.norm.bias"))
-        weight, reach = weight * g.weight("decoder.norm.weight"), _NORMED_REACH
+        weight = weight * g.weight("decoder.norm.weight")
+        g.within(features, normed_reach(config.output_size))
     spare = -len(bias) % _GROUP
     weight, bias = np.pad(weight, [(0, spare), (0, 0)]), np.append(bias, [_NEVER] * spare)
-    return g.op("LogSoftmax", g.affine(features, weight, bias, reach))
+    return g.op("LogSoftmax", g.affine(features, weight, bias))
 
 
 def best_pieces(g: Graph, log_probs: Value, k: Value) -> tuple[Value, Value]:

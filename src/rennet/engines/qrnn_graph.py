@@ -8,13 +8,10 @@ from rennet.engines.builder import Graph, Value
 from rennet.engines.wire import FLOAT
 
 
-def qrnn_gates(g: Graph, names: Sequence[str], x: Value) -> tuple[Value, Value, Value]:
-    """σ(f), 2 σ(o) and z of these cells, side by side."""
-    weight, bias = (
-        np.concatenate([np.stack(np.split(g.weight(f"{n}.gates.{kind}"), 3)) for n in names], 1)
-        for kind in ("weight", "bias")
-    )
-    f, o, z = g.split(g.affine(x, np.vstack(weight), bias.ravel()), 3)
+def qrnn_gates(g: Graph, name: str, x: Value) -> tuple[Value, Value, Value]:
+    """σ(f), 2 σ(o) and z."""
+    weights, biases = (np.split(g.weight(f"{name}.gates.{kind}"), 3) for kind in ("weight", "bias"))
+    f, o, z = (g.affine(x, *gate) for gate in zip(weights, biases, strict=True))
     return g.op("Sigmoid", f), g.op("Mul", g.op("Sigmoid", o), 2.0), z
 
 
@@ -25,33 +22,37 @@ def qrnn_layer(
 
     A second cell reads backwards. On padding, a cell keeps its state.
     """
-    count = len(names)
-    f, o, z = qrnn_gates(g, names, x)
-    f = g.op("Max", f, g.op("Sub", 1.0, real))
-    new = g.op("Sub", z, g.op("Mul", f, z))
+    count, padding = len(names), g.op("Sub", 1.0, real)
+    fs, os, zs = zip(*(qrnn_gates(g, name, x) for name in names), strict=True)
     shape = g.join(g.op("Shape", x, start=1, end=2), g.constant([size // count]))
     results = g.ops(
         "Scan",
         2 * count,
         *[g.op("ConstantOfShape", shape)] * count,
-        *g.split(f, count),
-        *g.split(new, count),
+        *(g.op("Max", f, padding) for f in fs),
+        *zs,
         body=_pooling(count, size // count),
         num_scan_inputs=2 * count,
         scan_input_directions=[*range(count)] * 2,
         scan_output_directions=[*range(count)],
     )
-    return g.op("Mul", o, g.join(*results[count:])), g.join(*results[:count])
+    hs = (g.op("Mul", o, c) for o, c in zip(os, results[count:], strict=True))
+    return g.join(*hs), g.join(*results[:count])
+
+
+def pooled(g: Graph, c: Value, f: Value, z: Value) -> Value:
+    """f c + (1 - f) z."""
+    return g.op("Add", z, g.op("Mul", f, g.op("Sub", c, z)))
 
 
 def _pooling(count: int, size: int) -> bytes:
-    """One position of each cell: c = f c + new."""
+    """One position of each cell."""
     g = Graph("pooling", {})
-    before, f, new = (
+    inputs = (
         [g.input(f"{name}{cell}", FLOAT, ["sentences", size]) for cell in range(count)]
-        for name in ("before", "f", "new")
+        for name in ("before", "f", "z")
     )
-    after = [g.op("Add", g.op("Mul", f[i], before[i]), new[i]) for i in range(count)]
+    after = [pooled(g, *cell) for cell in zip(*inputs, strict=True)]
     for name in ("state", "c"):
         for cell, value in enumerate(after):
             g.output(f"{name}{cell}", value, FLOAT, ["sentences", size])

@@ -27,30 +27,33 @@ def state_parts(config: Architecture) -> int:
     return config.decoder_layers * config.cell_parts + config.input_feeding
 
 
-def scaled(g: Graph, config: Architecture, embedded: Value) -> Value:
-    return g.op("Mul", embedded, config.embedding_size**0.5) if config.tied else embedded
+def embed(g: Graph, config: Architecture, side: str, pieces: Value) -> Value:
+    table = g.weight(f"{side}.embedding.weight")
+    table = table * np.float32(config.embedding_size**0.5) if config.tied else table
+    return g.within(g.op("Gather", table, pieces), max(table.max(), -table.min()))
 
 
 def with_positions(g: Graph, x: Value, positions: Value, size: int) -> Value:
     """x [..., N, H] plus the sinusoids of positions [N]."""
     frequencies = 10_000 ** (-np.arange(size // 2, dtype=np.float32) / (size // 2))
     angles = g.op("Mul", g.op("Unsqueeze", g.op("Cast", positions, to=FLOAT), [1]), frequencies)
-    return g.op("Add", x, g.join(g.op("Sin", angles), g.op("Cos", angles)))
+    placed = g.op("Add", x, g.join(g.op("Sin", angles), g.op("Cos", angles)))
+    return g.within(placed, g.reach[x] + 1 if x in g.reach else None)
 
 
 def start_graph(config: Architecture, weights: Weights, *, int8: bool = False) -> bytes:
     g = (Int8Graph if int8 else Graph)("start", weights)
     source = g.input("source", INT64, ["sentences", "source"])
     real = g.op("Greater", source, PAD)
-    x = g.op("Gather", g.weight("encoder.embedding.weight"), g.op("Transpose", source))
-    x, lasts = scaled(g, config, x), []  # [S, B, E]
+    x, lasts = embed(g, config, "encoder", g.op("Transpose", source)), []  # [S, B, E]
     for index in range(config.encoder_layers):
         x, last = _layer(g, config, index, x, real)
         lasts += last
     state = g.op("Reshape", _first_state(g, config, lasts), [0, -1, config.hidden_size])
     g.output("state", state, FLOAT, ["sentences", state_parts(config), config.hidden_size])
     if shapes := memory_shapes(config):
-        keys, values = _keys_and_values(g, config, g.op("Transpose", x, perm=[1, 0, 2]))
+        encoded = g.within(g.op("Transpose", x, perm=[1, 0, 2]), g.reach.get(x))
+        keys, values = _keys_and_values(g, config, encoded)
         padding = g.op("Unsqueeze", g.op("Where", real, 0.0, -np.inf), [1, 2])
         for (name, shape), value in zip(shapes.items(), (keys, values, padding), strict=True):
             g.output(name, value, FLOAT, shape)

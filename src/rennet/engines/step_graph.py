@@ -3,11 +3,11 @@
 import numpy as np
 
 from rennet.config import Architecture
-from rennet.engines.builder import Graph, Value
+from rennet.engines.builder import Graph, Value, normed_reach
 from rennet.engines.int8 import Int8Graph
 from rennet.engines.output_graph import best_pieces, log_probabilities
-from rennet.engines.qrnn_graph import qrnn_gates
-from rennet.engines.start_graph import memory_shapes, scaled, state_parts, with_positions
+from rennet.engines.qrnn_graph import pooled, qrnn_gates
+from rennet.engines.start_graph import embed, memory_shapes, state_parts, with_positions
 from rennet.engines.wire import FLOAT, INT64
 from rennet.folder import Weights
 
@@ -17,7 +17,7 @@ def step_graph(config: Architecture, weights: Weights, *, int8: bool = False) ->
     parts, hidden = state_parts(config), config.hidden_size
     previous, wanted = g.input("previous", INT64, ["rows"]), g.input("wanted", INT64, ["rows"])
     state = g.split(g.op("Flatten", g.input("state", FLOAT, ["rows", parts, hidden])), parts)
-    embedded = scaled(g, config, g.op("Gather", g.weight("decoder.embedding.weight"), previous))
+    embedded = embed(g, config, "decoder", previous)
     features, attention = _decode(g, config, embedded, state)
 
     log_probs = log_probabilities(g, config, features)
@@ -73,15 +73,15 @@ def _layer(
 
 
 def _qrnn(g: Graph, name: str, x: Value, *state: Value) -> tuple[Value, list[Value]]:
-    f, o, z = qrnn_gates(g, [name], x)
-    c = g.op("Add", z, g.op("Mul", f, g.op("Sub", state[0], z)))
+    f, o, z = qrnn_gates(g, name, x)
+    c = pooled(g, state[0], f, z)
     return g.op("Mul", o, c), [c]
 
 
 def _lstm(g: Graph, name: str, x: Value, *state: Value) -> tuple[Value, list[Value]]:
     weight = np.hstack([g.weight(f"{name}.rnn.weight_{of}_l0") for of in ("ih", "hh")])
     bias = g.weight(f"{name}.rnn.bias_ih_l0") + g.weight(f"{name}.rnn.bias_hh_l0")
-    i, f, new, o = g.split(g.affine(g.join(x, state[0]), weight, bias), 4)
+    i, f, new, o = g.split(g.affine(g.join(x, g.within(state[0], 1)), weight, bias), 4)
     kept = g.op("Mul", g.op("Sigmoid", f), state[1])
     c = g.op("Add", kept, g.op("Mul", g.op("Sigmoid", i), g.op("Tanh", new)))
     h = g.op("Mul", g.op("Sigmoid", o), g.op("Tanh", c))
@@ -113,7 +113,19 @@ def _attend(
         for name, shape in memory_shapes(config).items()
     )
     weights = g.op("Softmax", g.op("Add", _score(g, config, query, keys), padding))
-    return g.op("Flatten", g.op("MatMul", weights, values)), weights
+    context = g.op("Flatten", g.op("MatMul", weights, values))
+    return g.within(context, _context_reach(g, config)), weights
+
+
+def _context_reach(g: Graph, config: Architecture) -> float | None:
+    """A context is a mean of values, which here are a projection of normed vectors."""
+    if config.heads == 1 or not config.layer_norm:
+        return None
+    norm, value = f"encoder.layers.{config.encoder_layers - 1}.norm", "decoder.attention.value"
+    weight = g.weight(f"{value}.weight")
+    spread = np.linalg.norm(weight * g.weight(f"{norm}.weight"), axis=1)
+    mean = (weight * g.weight(f"{norm}.bias")).sum(1) + g.weight(f"{value}.bias")
+    return float(np.max(normed_reach(len(weight)) * spread + np.abs(mean)))
 
 
 def _score(g: Graph, config: Architecture, query: Value, keys: Value) -> Value:

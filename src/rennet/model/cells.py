@@ -44,18 +44,31 @@ class Recurrent(nn.Module):
         outputs, last = self.rnn(x, first if self.is_lstm else first[0])
         return outputs, [part[0] for part in last] if self.is_lstm else [last[0]]
 
-    def read(self, x: Tensor, lengths: Tensor, need_c: bool) -> tuple[Tensor, State]:
+    def read(
+        self, x: Tensor, lengths: Tensor, *, backward: bool, need_c: bool
+    ) -> tuple[Tensor, State]:
         """Read padded sentences from a zero state. Gives the state at each one's true end.
 
         Padding comes last, so it reaches no real output. Only c, which the kernel does not give
         for each position, needs the slower packed form.
         """
+        if backward:
+            outputs, last = self.read(reverse(x, lengths), lengths, backward=False, need_c=need_c)
+            return reverse(outputs, lengths), last
         if self.is_lstm and need_c:
             packed = pack_padded_sequence(x, lengths.cpu(), batch_first=True, enforce_sorted=False)
             packed, (h, c) = self.rnn(packed)
             return pad_packed_sequence(packed, True, total_length=x.size(1))[0], [h[0], c[0]]
         outputs, _ = self.rnn(x)
         return outputs, [outputs[torch.arange(len(x), device=x.device), lengths - 1]]
+
+
+def reverse(x: Tensor, lengths: Tensor) -> Tensor:
+    """Each sentence of x [B, S, *] backwards within its own length, so padding still comes last."""
+    sentences, width, _ = x.shape
+    order = (lengths.unsqueeze(1) - 1 - torch.arange(width, device=x.device)) % width
+    order += width * torch.arange(sentences, device=x.device).unsqueeze(1)
+    return x.flatten(0, 1).index_select(0, order.flatten()).view_as(x)
 
 
 def recurrent(cell: str, input_size: int, hidden_size: int) -> Recurrent | QuasiRecurrent:

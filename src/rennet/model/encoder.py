@@ -26,8 +26,8 @@ class EncoderLayer(nn.Module):
         outputs, lasts = [], []
         for backward, rnn in enumerate(self.directions):
             assert isinstance(rnn, Recurrent | QuasiRecurrent)
-            output, last = rnn.read(reverse(x, lengths) if backward else x, lengths, self.need_c)
-            outputs.append(reverse(output, lengths) if backward else output)
+            output, last = rnn.read(x, lengths, backward=bool(backward), need_c=self.need_c)
+            outputs.append(output)
             lasts.append(last)
         h = torch.cat(outputs, -1)
         return self.norm(h + x if self.residual else h), lasts
@@ -63,11 +63,3 @@ class Encoder(nn.Module):
                 return list(self.bridge(summary).tanh().chunk(self.state_parts, -1))
             case "zero":
                 return [summary.new_zeros(len(summary), self.config.hidden_size)] * self.state_parts
-
-
-def reverse(x: Tensor, lengths: Tensor) -> Tensor:
-    """Each sentence of x [B, S, *] backwards within its own length, so padding still comes last."""
-    sentences, width, _ = x.shape
-    order = (lengths.unsqueeze(1) - 1 - torch.arange(width, device=x.device)) % width
-    order += width * torch.arange(sentences, device=x.device).unsqueeze(1)
-    return x.flatten(0, 1).index_select(0, order.flatten()).view_as(x)

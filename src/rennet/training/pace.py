@@ -12,7 +12,7 @@ _OPENING_SECONDS = 4.0  # at least, to load the libraries and read the data
 _CLOSING_SECONDS = 2.5  # to save, open the model, write the report and exit
 _FEWEST_PAIRS = 1000  # that a budget is taken to afford
 _MOST_HEADROOM = 6  # for a machine or a model that is this many times faster than the usual
-_BEAM_COST = 2.5  # of the tuning, the final score and the report for a dev pair, against a check's
+_BEAM_COST = 2.2  # of the tuning, the final score and the report for a dev pair, against a check's
 
 
 def _working_seconds(minutes: float, opening_seconds: float) -> float:

@@ -32,10 +32,11 @@ def without_loops(output: str, source: str) -> str:
 
 
 def _may_loop(output: str) -> bool:
-    """A loop has one pair of neighbouring words twice, or makes one very long word."""
-    words = re.findall(r"\w+", output.lower())
-    pairs = list(pairwise(words))
-    return len(set(pairs)) < len(pairs) or max(map(len, output.split()), default=0) >= 16
+    """A loop doubles a word, has one pair of neighbours thrice, or makes one very long word."""
+    pairs = list(pairwise(re.findall(r"\w+", output.lower())))
+    if len(set(pairs)) < len(pairs) and any(a == b or pairs.count((a, b)) > 2 for a, b in pairs):
+        return True
+    return max(map(len, output.split()), default=0) >= 16
 
 
 def _turns(match: "regex.Match[str]") -> int:

@@ -54,8 +54,8 @@ def _tuned(raw: RawTranslator, sources: Sequence[str], references: Sequence[str]
     wanted = settings.recipe.tuned_search and settings.search.beam > 1
     if not wanted or manifest.job == "words" or len(sources) < FEWEST_PAIRS:
         return settings
-    sources = [source[:_MAX_CHARACTERS] for source in sources[:MOST_PAIRS]]
-    penalty = best_length_penalty(raw, sources, references[:MOST_PAIRS])
+    sources = [source[:_MAX_CHARACTERS] for source in sample(sources, MOST_PAIRS)]
+    penalty = best_length_penalty(raw, sources, sample(references, MOST_PAIRS))
     search = settings.search.model_copy(update={"length_penalty": penalty})
     return settings.model_copy(update={"search": search})
 

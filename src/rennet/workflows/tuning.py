@@ -9,7 +9,7 @@ from rennet.scoring import score
 from rennet.scoring.metrics import BLEU, CHRF, Array
 from rennet.translate.raw import RawTranslator
 
-FEWEST_PAIRS, MOST_PAIRS = 200, 1000
+FEWEST_PAIRS, MOST_PAIRS = 200, 600
 _STEP, _HIGHEST = 0.5, 3.0
 _WORTHWHILE = 0.1  # of BLEU and chrF together
 
