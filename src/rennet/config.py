@@ -149,6 +149,7 @@ class Recipe(Section):
     sampled_until: Annotated[float, Field(ge=0, le=1)] = 0.85  # of the budget, the output layer
     averaged: bool = False  # the model is a running average of the weights
     joined: bool = False  # extra pairs are made by joining two
+    subword_sampling: Rate = 0.0  # the share of pieces that a step sees in two halves
     tuned_search: bool = True  # the length penalty is chosen on the dev set
     checkpoint_seconds: Amount | None = None
 

@@ -19,7 +19,7 @@ _PLAIN_MODEL = {
 }  # fmt: skip
 _PLAIN_RECIPE = {
     "betas": (0.9, 0.999), "weight_decay": 0, "label_smoothing": 0, "primed": False,
-    "sampled_until": 0, "averaged": False, "joined": False,
+    "sampled_until": 0, "averaged": False, "joined": False, "subword_sampling": 0,
 }  # fmt: skip
 _ONE_PAIR_A_STEP = _PLAIN_RECIPE | {
     "warmup_steps": 0, "decay": "none", "clip_norm": 0, "loss_per": "sentence", "batch_size": 1,

@@ -1,5 +1,6 @@
 """Vocabularies, marks, links, copy examples and batches."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -12,6 +13,7 @@ from rennet.corpus import preparation
 from rennet.corpus.batches import epoch_batches
 from rennet.corpus.copy_examples import copy_examples
 from rennet.corpus.encoded import Encoder
+from rennet.corpus.halving import Halver
 from rennet.corpus.links import find_links
 from rennet.corpus.marks import mark, point
 from rennet.corpus.ragged import Ragged
@@ -106,3 +108,25 @@ def test_texts_get_the_same_pieces_together_as_alone(texts):
     alone = Ragged.of([[*row[:8], 1] for row in vocabulary.encode(texts)])
     assert found.values.tolist() == alone.values.tolist()
     assert found.lengths.tolist() == alone.lengths.tolist()
+
+
+def test_halved_pieces_spell_the_same_text_and_keep_their_links(pairs):
+    sides = list(zip(*pairs, strict=True))
+    source, target = (learn_vocabulary(side, Text(), "target") for side in sides)
+    data = Encoder(source, target, copying=False).encode(*sides)
+    data, rows = replace(data, links=find_links(data.source, data.target)), np.array([7, 2, 30])
+    halver = Halver(source.halves(), target.halves(), rate=0.5)
+    halved = halver(data, rows, np.random.default_rng(0))
+
+    def linked_places(data, row):
+        """For each character of the target, where in the source its piece's link starts."""
+        read, written, links = (s.padded(np.array([row]))[0] for s in vars(data).values())
+        starts = np.cumsum([0, *map(len, source.surfaces(read))])
+        sizes = list(map(len, target.surfaces(written)))
+        places = np.repeat(np.where(links < 0, -1, starts[links]), sizes).tolist()
+        return source.decode(read), target.decode(written), places
+
+    assert (halved.target.lengths > data.target.lengths[rows]).all()
+    for new, old in enumerate(rows):
+        assert linked_places(halved, new) == linked_places(data, old)
+        assert max(linked_places(halved, new)[2]) > 0

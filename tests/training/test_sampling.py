@@ -13,7 +13,9 @@ ROWS = np.arange(8)
 
 
 def test_a_sample_is_small_holds_the_batch_and_follows_from_the_step():
-    first, again, other = (Sampler(TARGETS, PIECES, 1).draw(ROWS, step) for step in (3, 3, 4))
+    first, again, other = (
+        Sampler(TARGETS, PIECES, 1).draw(TARGETS.padded(ROWS), step) for step in (3, 3, 4)
+    )
     own = np.isin(first.pieces, TARGETS.padded(ROWS))
     assert own.sum() == len(np.unique(TARGETS.padded(ROWS)))
     assert not first.log_chances[own].any()
@@ -22,7 +24,7 @@ def test_a_sample_is_small_holds_the_batch_and_follows_from_the_step():
 
 
 def test_a_small_vocabulary_is_not_sampled():
-    assert Sampler(Ragged.of([[3, 4, 1]]), 600, 1).draw(np.arange(1), 0) is None
+    assert Sampler(Ragged.of([[3, 4, 1]]), 600, 1).draw(np.array([3, 4, 1]), 0) is None
 
 
 def test_the_sampled_loss_estimates_the_full_one_and_equals_it_on_all_pieces():
@@ -35,5 +37,5 @@ def test_the_sampled_loss_estimates_the_full_one_and_equals_it_on_all_pieces():
         return float(objective(Batch(pieces, pieces, None), sample)[1]) / pieces.numel()
 
     assert loss(Sample(torch.arange(PIECES), torch.zeros(PIECES))) == pytest.approx(loss(None))
-    mean = np.mean([loss(sampler.draw(ROWS, step)) for step in range(30)])
+    mean = np.mean([loss(sampler.draw(TARGETS.padded(ROWS), step)) for step in range(30)])
     assert mean == pytest.approx(loss(None), abs=0.05)

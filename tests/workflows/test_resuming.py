@@ -55,7 +55,7 @@ def test_epochs_resume_exactly(preset, train, few_pairs, stop_after, outcome, tm
 
 def test_the_average_of_the_weights_resumes_exactly(train, stop_after, outcome, tmp_path):
     def run(name, averaged):
-        recipe = {"batch_size": 100, "averaged": averaged, "joined": True}
+        recipe = {"batch_size": 100, "averaged": averaged, "joined": True, "subword_sampling": 0.2}
         config = {"model": {"embedding_size": 16, "hidden_size": 16}, "recipe": recipe}
         train(tmp_path / name, steps=36, config=config, resume=True)
         return outcome(tmp_path / name)

@@ -6,7 +6,7 @@ docs/recipe.md has the experiments behind it.
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rennet.config import Budget, Settings
+from rennet.config import Budget, Job, Settings
 from rennet.corpus.profile import Profile
 from rennet.presets import Layer, merge
 
@@ -31,8 +31,13 @@ _SHAPES = {
     float("inf"): Shape("qrnn", 256, 3, 2, 1.7),
 }
 _FOR_WORDS = Shape("lstm", 128, 2, 2, 0.75)
+_RATES_FOR_WORDS = {"learning_rate": 0.012, "muon_rate": 0.03}
 _DROPOUT = {3: 0.1, 10: 0.15, 16: 0.2, 25: 0.25, float("inf"): 0.3}  # for up to this many epochs
-_AVERAGED_EPOCHS, _JOINED_EPOCHS = 8, 16
+_RESTRAINTS: list[tuple[int, tuple[Job, ...], str, str, Layer]] = [
+    (16, ("sentences", "words"), "weights", "a running average", {"averaged": True}),
+    (16, ("sentences",), "extra pairs", "two joined as one", {"joined": True}),
+    (24, ("sentences",), "sampling", "one subword in 20 cut in two", {"subword_sampling": 0.05}),
+]
 
 
 class Choice(NamedTuple):
@@ -62,7 +67,7 @@ class Rule:
     def choices(self) -> list[Choice]:
         shape = [self._model()] if self.free_shape else []
         found = [self._units(), *shape, self._batches(), self._dropout()]
-        return found + self._averaging() + self._joining()
+        return found + self._restraints()
 
     @property
     def settings(self) -> Layer:
@@ -112,7 +117,8 @@ class Rule:
         model = {"cell": cell, "encoder_layers": encoder, "decoder_layers": decoder}
         model |= {"embedding_size": width, "hidden_size": width}
         what = f"{encoder}+{decoder} {cell.upper()} layers of {width}"
-        return Choice("model", what, why, {"model": model})
+        recipe = _RATES_FOR_WORDS if self.profile.job == "words" else {}
+        return Choice("model", what, why, {"model": model, "recipe": recipe})
 
     def _batches(self) -> Choice:
         size = batch_size(self.profile)
@@ -125,14 +131,10 @@ class Rule:
         why = f"for the {epochs} or so epochs that the budget buys"
         return Choice("dropout", f"{rate:g}", why, {"model": {"dropout": rate}})
 
-    def _averaging(self) -> list[Choice]:
-        if self.epochs < _AVERAGED_EPOCHS:
-            return []
-        why = "it does better than the last step after this many epochs"
-        return [Choice("weights", "a running average", why, {"recipe": {"averaged": True}})]
-
-    def _joining(self) -> list[Choice]:
-        if self.epochs < _JOINED_EPOCHS or self.profile.job == "words":
-            return []
-        why = "there is time to practise longer sentences"
-        return [Choice("extra pairs", "two joined as one", why, {"recipe": {"joined": True}})]
+    def _restraints(self) -> list[Choice]:
+        """What pays only once the corpus has been seen many times."""
+        return [
+            Choice(name, what, f"it pays from {least} epochs on", {"recipe": recipe})
+            for least, jobs, name, what, recipe in _RESTRAINTS
+            if self.epochs >= least and self.profile.job in jobs
+        ]

@@ -49,6 +49,9 @@ class Ragged:
         np.add.at(counts, self.values, 1)
         return counts
 
+    def only(self, rows: Integers) -> "Ragged":
+        return self.joined(rows, np.ones_like(rows))
+
     def joined(self, rows: Integers, counts: Integers) -> "Ragged":
         """These rows end to end, and each run of `counts` of them as one."""
         lengths = self.lengths[rows]

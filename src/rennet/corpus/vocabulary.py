@@ -17,7 +17,7 @@ import sentencepiece
 from rennet import symbols
 from rennet.config import END, MARKS, PAD, SLOTS, UNKNOWN, Text
 from rennet.corpus import preparation
-from rennet.corpus.ragged import Ragged
+from rennet.corpus.ragged import Integers, Ragged
 
 Side = Literal["source", "target"]
 
@@ -52,6 +52,10 @@ class Vocabulary(ABC):
     def extended(self, texts: Sequence[str]) -> "Vocabulary":
         """One that can write these texts too. Any new pieces come after the old."""
         return self
+
+    def halves(self) -> Integers:
+        """[V, 2]: the two pieces that each was merged from, or zeros."""
+        return np.zeros((len(self), 2), np.int32)
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -106,6 +110,17 @@ class Subwords(Vocabulary):
 
     def has_word(self, word: str) -> bool:
         return bool(self._processor.piece_to_id(_SPACE + word) != UNKNOWN)
+
+    def halves(self) -> Integers:
+        names = self._processor.id_to_piece(list(range(len(self))))
+        merged = self._processor.piece_to_id("<0xFF>") + 1
+        numbers, table = {n: i for i, n in enumerate(names[merged:], merged)}, super().halves()
+        ages = {name: number * (len(name) > 1) for name, number in numbers.items()}
+        for name, number in numbers.items():
+            cuts = [(name[:at], name[at:]) for at in range(1, len(name))]
+            if known := [(max(ages[a], ages[b]), a, b) for a, b in cuts if a in ages and b in ages]:
+                table[number] = [numbers[half] for half in min(known)[1:]]
+        return table
 
     @cached_property
     def _texts(self) -> list[str]:

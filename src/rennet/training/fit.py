@@ -7,6 +7,7 @@ import torch
 from rennet.corpus.batches import epoch_batches
 from rennet.corpus.copy_examples import copy_examples
 from rennet.corpus.encoded import Encoded
+from rennet.corpus.halving import Halver
 from rennet.corpus.joined import joined_pairs
 from rennet.corpus.links import find_links
 from rennet.corpus.pairs import Corpus
@@ -42,7 +43,9 @@ def fit(
     checker = Checker(manifest, start.encoder, *dev)
     batches = len(epoch_batches(data, recipe, run.seed, 0))
     pace = Pace(run, batches=batches, pieces=len(data.target.values), dev_pairs=len(split.dev))
-    learner = Learner(manifest, start.checkpoint, data, ranks)
+    halves = start.encoder.source.halves(), start.encoder.target.halves()
+    halver = Halver(*halves, recipe.subword_sampling)
+    learner = Learner(manifest, start.checkpoint, data, halver, ranks)
     start.checkpoint.clear()
     if ranks.size > 1:
         learner.rehearse()

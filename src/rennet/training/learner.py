@@ -8,6 +8,7 @@ import numpy as np
 import torch
 
 from rennet.corpus.encoded import Encoded
+from rennet.corpus.halving import Halver
 from rennet.corpus.ragged import Integers
 from rennet.errors import Error
 from rennet.folder import Manifest, Run, Weights
@@ -43,7 +44,7 @@ def as_checkpoint(weights: Weights) -> Weights:
 
 class Learner:
     def __init__(
-        self, manifest: Manifest, checkpoint: Weights, data: Encoded, ranks: Ranks
+        self, manifest: Manifest, checkpoint: Weights, data: Encoded, halver: Halver, ranks: Ranks
     ) -> None:
         self._ranks, self._recipe, self._seed = ranks, manifest.settings.recipe, manifest.run.seed
         weights = {n.removeprefix(_MODEL): a for n, a in checkpoint.items() if n.startswith(_MODEL)}
@@ -54,7 +55,7 @@ class Learner:
         self.model = Seq2Seq(manifest.settings.model, *pieces).to(ranks.device)
         self.model.load_arrays(weights)
         objective = Objective(self.model, self._recipe.label_smoothing, _products(ranks.device))
-        self._heap = Heap()
+        self._halver, self._heap = halver, Heap()
         self._shared = ranks.wrap(objective)
         self._optimizer = Optimizer(self.model, self._recipe)
         self._average = Average(self.model) if self._recipe.averaged else None
@@ -81,10 +82,13 @@ class Learner:
     def step(self, rows: Integers, run: Run, share: float) -> float:
         """Learn from a batch. Gives the negative log-likelihood of this rank's part of it."""
         self._seed_dropout(run.steps)
-        data, (own, weight) = self._data, self._ranks.share(rows)
+        data, pieces = self._data, int(self._data.target.lengths[rows].sum())
+        if self._halver.rate:
+            data = self._halver(data, rows, np.random.default_rng([self._seed, run.steps, 2]))
+            rows = np.arange(len(rows))
+        own, weight = self._ranks.share(rows)
         sampling = run.progress < self._recipe.sampled_until and self._ranks.device.type == "cpu"
-        sample = self._sampler.draw(rows, run.steps) if sampling else None
-        pieces = int(data.target.lengths[rows].sum())
+        sample = self._sampler.draw(data.target.padded(rows), run.steps) if sampling else None
         units = pieces if self._recipe.loss_per == "token" else len(rows)
         loss, plain = self._shared(Batch.of(data, own, self._ranks.device), sample)
         (loss * (weight / units)).backward()

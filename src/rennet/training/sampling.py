@@ -25,15 +25,15 @@ class Sample(NamedTuple):
 
 class Sampler:
     def __init__(self, targets: Ragged, pieces: int, seed: int) -> None:
-        self._targets, self._seed = targets, seed
+        self._seed = seed
         shares = targets.counts(pieces) / len(targets.values)
         self._chances = np.clip(_DRAWS * shares, _LEAST_CHANCE, 1).astype(np.float32)
 
-    def draw(self, rows: Integers, step: int) -> Sample | None:
+    def draw(self, written: Integers, step: int) -> Sample | None:
         if len(self._chances) < _FEWEST_PIECES:
             return None
         chances = self._chances.copy()
-        chances[self._targets.padded(rows)] = 1
+        chances[written] = 1
         luck = np.random.default_rng([self._seed, step, 1]).random(len(chances))
         (pieces,) = np.nonzero(luck < chances)
         return Sample(torch.from_numpy(pieces), torch.from_numpy(np.log(chances[pieces])))

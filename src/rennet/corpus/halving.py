@@ -1,0 +1,38 @@
+"""Subword sampling, after BPE-dropout (Provilkov et al. 2020): now and then, undo a merge."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rennet.corpus.encoded import Encoded
+from rennet.corpus.links import UNLINKED
+from rennet.corpus.ragged import Integers, Ragged
+
+
+@dataclass(frozen=True)
+class Halver:
+    source_halves: Integers  # [V, 2]: what each piece was merged from, or zeros
+    target_halves: Integers
+    rate: float
+
+    def __call__(self, data: Encoded, rows: Integers, chance: np.random.Generator) -> Encoded:
+        """These pairs, with some of their pieces in two halves. A link goes to the first half."""
+        source, read = self._halve(data.source.only(rows), self.source_halves, chance)
+        target, written = self._halve(data.target.only(rows), self.target_halves, chance)
+        if data.links is None:
+            return Encoded(source, target)
+        links = data.links.only(rows)
+        places = np.cumsum(read.values) - read.values - np.repeat(source.starts, read.lengths)
+        moved = places[np.repeat(read.starts, links.lengths) + links.values]
+        moved[links.values == UNLINKED] = UNLINKED
+        return Encoded(source, target, Ragged(np.repeat(moved, written.values), target.lengths))
+
+    def _halve(
+        self, side: Ragged, halves: Integers, chance: np.random.Generator
+    ) -> tuple[Ragged, Ragged]:
+        """The new pieces, and how many each old one has become."""
+        cut = (halves[side.values, 0] > 0) & (chance.random(len(side.values)) < self.rate)
+        counts = 1 + cut
+        values = np.repeat(side.values, counts)
+        values[np.repeat(cut, counts)] = halves[side.values[cut]].ravel()
+        return Ragged(values, np.add.reduceat(counts, side.starts)), Ragged(counts, side.lengths)
