@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 import machine
 from command import rennet
+from comparison.bench import empty_folder
 
 
 class Task(NamedTuple):
@@ -60,6 +61,7 @@ def run(arguments: argparse.Namespace, scale: float, name: str) -> dict:
     if task.languages:
         common += ["--from", task.languages[0], "--to", task.languages[1]]
     if not (model / "report.html").exists():
+        empty_folder(model)  # a stopped run starts again, as its minutes would not be quiet ones
         options = ["--minutes", round(task.minutes * scale, 2), *common]
         rennet(
             "train", *train, *(w for file in dev for w in ("--dev", file)), "-o", model, *options

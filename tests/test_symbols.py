@@ -21,6 +21,8 @@ def learn(*entries):
         (["t͡ʃ a t", "k a"], "spaces"),
         (["zhong1 guo2", "guo2 jia1"] * 30, "spaces"),
         (["diễn tấu", "đường phố"], "letters"),
+        (["山田 太郎", "김 민수"], "letters"),
+        ([f"Anna Name{n % 600}" for n in range(20_000)], "letters"),
         (["눈물"], "letters"),
         ([normalize("NFD", "눈물")], "characters"),
     ],
@@ -30,7 +32,7 @@ def test_how_entries_are_cut(entries, cut):
 
 
 def test_spaced_symbols_stay_whole():
-    vocabulary = learn("t͡ʃ aː t", "k aː")
+    vocabulary = learn("t͡ʃ aː t", "k aː t")
     (pieces,) = vocabulary.encode(["k  aː t͡ʃ"])
     assert vocabulary.surfaces(pieces) == [" k", " aː", " t͡ʃ"]
 

@@ -143,6 +143,11 @@ def _wish(layer: Layer, section: str, name: str) -> str:
     return str(table.get(name, "")) if isinstance(table, Mapping) else ""
 
 
+def _asks_for_subwords(wishes: Layer) -> bool:
+    sizes = (_wish(wishes, "text", f"{side}_pieces") for side in ("source", "target"))
+    return any(sizes) or _wish(wishes, "text", "copying") == "True"
+
+
 def _implied(base: Layer, wishes: Layer) -> Layer:
     """Drop the parts of a preset that belong to something that the user replaced."""
     score = _wish(wishes, "model", "attention")
@@ -156,6 +161,8 @@ def _implied(base: Layer, wishes: Layer) -> Layer:
         implied["search"] = {"coverage_penalty": 0}
     if _wish(wishes, "text", "units") in ("words", "symbols"):
         implied["text"] = {"copying": False}
+    elif _wish(base, "text", "units") == "symbols" and _asks_for_subwords(wishes):
+        implied["text"] = {"units": "subwords"}
     if _wish(wishes, "search", "length_penalty"):
         implied["recipe"] = {"tuned_search": False}
     return implied

@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 from typing import Literal
-from unicodedata import combining, is_normalized, normalize
+from unicodedata import combining, east_asian_width, is_normalized, normalize
 
 # spaces: `t͡ʃ a t`. letters: 한 is ㅎ ㅏ ㄴ, and ễ is e with two marks. characters: as they stand.
 Cut = Literal["spaces", "letters", "characters"]
 
-_SYMBOL_LENGTH = 2.5  # characters, on average
-_REPEATS = 20  # of the average symbol, where they are longer than that
+_SHORT = 2.5  # characters of the average symbol; one such as 山 counts twice
+_INVENTORY, _REPEATS = 500, 20  # distinct symbols at most, and how often each comes on average
 
 
 def are_spaced(entries: Sequence[str]) -> bool:
-    """Whether spaces part symbols, which are short or few, and not words."""
+    """Whether spaces part symbols, which are short or from a closed set, and not a name's words."""
     symbols = [symbol for entry in entries for symbol in entry.split()]
-    short = sum(map(len, symbols)) < _SYMBOL_LENGTH * len(symbols)
-    few = len(set(symbols)) * _REPEATS < len(symbols)
-    return len(symbols) > 1.5 * len(entries) and (short or few)
+    width = sum(len(each) * (1 + (east_asian_width(each[0]) == "W")) for each in symbols)
+    closed = len(set(symbols)) <= min(_INVENTORY, len(symbols) / _REPEATS)
+    return len(symbols) > 1.5 * len(entries) and (closed or width < _SHORT * len(symbols))
 
 
 def cut_for(entries: Sequence[str]) -> Cut:

@@ -103,7 +103,7 @@ def test_sources_that_the_model_was_trained_on_are_counted(model_folder, pairs):
     assert "overlaps" not in evaluate("test.tsv", "-m", model_folder).stderr
     seen = [f"{source.upper()}\t{target}" for source, target in pairs[:3]]
     write("mixed.tsv", [*seen, "Il pleut fort.\tIt rains hard."])
-    assert "trained on 3 of these 4 sources" in evaluate("mixed.tsv", "-m", model_folder).stderr
+    assert "3 of these 4 sources are in it" in evaluate("mixed.tsv", "-m", model_folder).stderr
 
 
 def test_a_model_may_be_shared_without_its_fingerprints(model_folder, pairs):

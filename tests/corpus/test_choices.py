@@ -59,10 +59,10 @@ def test_a_small_corpus_keeps_a_small_model_however_long_the_budget():
 @pytest.mark.parametrize(
     ("wishes", "overruled"),
     [
-        ({"preset": "luong"}, {"model"}),
+        ({"preset": "luong"}, {"model", "cell"}),
         ({"model": {"hidden_size": 256}}, {"model"}),
         ({"model": {"dropout": 0.45}}, {"dropout"}),
-        ({"preset": "textbook"}, {"model", "units", "dropout", "batches"}),
+        ({"preset": "textbook"}, {"model", "cell", "units", "dropout", "batches"}),
     ],
 )
 def test_only_the_choices_that_stand_are_explained(wishes, overruled):
@@ -70,7 +70,22 @@ def test_only_the_choices_that_stand_are_explained(wishes, overruled):
 
 
 def test_joined_pairs_stay_aligned_and_short():
-    sources = [f"s{n}" for n in range(40)] + ["long " * 100] * 40
+    sources = [f"s{n}." for n in range(40)] + ["long." * 100, "a label"] * 20
     joined = joined_pairs(sources, [source.upper() for source in sources], seed=1)
     assert len(joined) == 10
     assert all(source.upper() == target and source.count(" ") == 1 for source, target in joined)
+
+
+def test_no_space_follows_a_wide_stop():
+    assert joined_pairs(["Go."] * 4, ["走。"] * 4, seed=1) == [("Go. Go.", "走。走。")]
+
+
+def test_epochs_follow_the_users_own_batch():
+    rule = Rule(CAPTIONS, Budget(steps=9000), batch=100)
+    assert rule.epochs == 2
+
+
+@pytest.mark.parametrize("text", [{"copying": True}, {"target_pieces": 700}])
+def test_a_word_list_gets_subwords_where_a_setting_needs_them(text):
+    words = Profile(pairs=8000, job="words", target_pieces=60_000, fold="")
+    assert chosen(5, {"text": text}, words)[0].text.units == "subwords"

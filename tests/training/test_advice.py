@@ -7,8 +7,8 @@ from rennet.training.advice import advice
 @pytest.mark.parametrize(
     ("pairs", "epochs", "best_step", "scores", "said"),
     [
-        (20_000, 0.4, 100, {"exact": 5}, "More time would help: each pair was seen once at most"),
-        (20_000, 5, 50, {"exact": 5}, "More time would help: each pair was seen about 5 times"),
+        (20_000, 0, 100, {"exact": 5}, "More time would help: each pair was seen once at most"),
+        (20_000, 5, 50, {"exact": 5}, "More time would help: each pair was seen 5 or 6 times"),
         (20_000, 20, 100, {"exact": 5}, "More data would help most"),
         (200, 5, 100, {"exact": 5}, "More data would help most"),
         (20_000, 20, 40, {"wer": 20}, "more time would not"),
@@ -18,7 +18,7 @@ from rennet.training.advice import advice
 )
 def test_advice_follows_from_the_run(pairs, epochs, best_step, scores, said):
     manifest = read_manifest(BUNDLED)
-    done = {"pairs": pairs * epochs, "steps": 100, "best_step": best_step}
+    done = {"epoch": epochs, "steps": 100, "best_step": best_step}
     changes = {"account": {"training": pairs}, "scores": scores}
     changes["run"] = manifest.run.model_copy(update=done)
     assert said in advice(manifest.model_copy(update=changes))

@@ -33,10 +33,11 @@ _SHAPES = {
 _FOR_WORDS = Shape("lstm", 128, 2, 2, 0.75)
 _RATES_FOR_WORDS = {"learning_rate": 0.012, "muon_rate": 0.03}
 _DROPOUT = {3: 0.1, 10: 0.15, 16: 0.2, 25: 0.25, float("inf"): 0.3}  # for up to this many epochs
+_SAMPLING = {"text": {"units": "subwords"}, "recipe": {"subword_sampling": 0.05}}
 _RESTRAINTS: list[tuple[int, tuple[Job, ...], str, str, Layer]] = [
-    (16, ("sentences", "words"), "weights", "a running average", {"averaged": True}),
-    (16, ("sentences",), "extra pairs", "two joined as one", {"joined": True}),
-    (24, ("sentences",), "sampling", "one subword in 20 cut in two", {"subword_sampling": 0.05}),
+    (16, ("sentences", "words"), "weights", "a running average", {"recipe": {"averaged": True}}),
+    (16, ("sentences",), "extra pairs", "two joined as one", {"recipe": {"joined": True}}),
+    (24, ("sentences",), "sampling", "one subword in 20 cut in two", _SAMPLING),
 ]
 
 
@@ -62,17 +63,19 @@ class Rule:
     budget: Budget
     power: float = 1.0  # the speed of the hardware against two cores
     free_shape: bool = True
+    batch: float | None = None  # in pieces, if a preset or the user has set it
 
     @property
     def choices(self) -> list[Choice]:
         shape = [self._model()] if self.free_shape else []
-        found = [self._units(), *shape, self._batches(), self._dropout()]
+        found = [self._units(), self._cell(), *shape, self._batches(), self._dropout()]
         return found + self._restraints()
 
     @property
     def settings(self) -> Layer:
         """For a preset, or the user, to overrule."""
-        unsaid = {"text": {"fold": self.profile.fold}, "model": {"cell": self._shape.cell}}
+        rates = _RATES_FOR_WORDS if self.free_shape and self.profile.job == "words" else {}
+        unsaid = {"text": {"fold": self.profile.fold}, "recipe": rates}
         return merge(unsaid, *(choice.settings for choice in self.choices))
 
     def explained(self, settings: Settings) -> list[str]:
@@ -90,7 +93,8 @@ class Rule:
         budget, corpus = self.budget, self.profile.target_pieces
         if budget.minutes:
             return min(budget.minutes * self.power * _PIECES_A_MINUTE / cost / corpus, MOST_EPOCHS)
-        return budget.epochs or (budget.steps or 0) * batch_size(self.profile) / corpus
+        batch = self.batch or batch_size(self.profile)
+        return budget.epochs or (budget.steps or 0) * batch / corpus
 
     @property
     def _shape(self) -> Shape:
@@ -110,15 +114,17 @@ class Rule:
         what = f"subwords: up to {source:,} for the source, and {target:,} for the target"
         return Choice("units", what, "few enough for each to be seen often", {"text": text})
 
+    def _cell(self) -> Choice:
+        cell, words = self._shape.cell, self.profile.job == "words"
+        why = "spelling needs the stronger cell" if words else "it learns most in a minute"
+        return Choice("cell", cell.upper(), why, {"model": {"cell": cell}})
+
     def _model(self) -> Choice:
-        cell, width, encoder, decoder, _ = self._shape
-        why = "the size that learns most from this much text and time"
-        why = "spelling needs the stronger cell" if self.profile.job == "words" else why
-        model = {"cell": cell, "encoder_layers": encoder, "decoder_layers": decoder}
+        _, width, encoder, decoder, _ = self._shape
+        model = {"encoder_layers": encoder, "decoder_layers": decoder}
         model |= {"embedding_size": width, "hidden_size": width}
-        what = f"{encoder}+{decoder} {cell.upper()} layers of {width}"
-        recipe = _RATES_FOR_WORDS if self.profile.job == "words" else {}
-        return Choice("model", what, why, {"model": model, "recipe": recipe})
+        why = "the size that suits this much text and time"
+        return Choice("model", f"{encoder}+{decoder} layers of {width}", why, {"model": model})
 
     def _batches(self) -> Choice:
         size = batch_size(self.profile)
@@ -134,7 +140,7 @@ class Rule:
     def _restraints(self) -> list[Choice]:
         """What pays only once the corpus has been seen many times."""
         return [
-            Choice(name, what, f"it pays from {least} epochs on", {"recipe": recipe})
-            for least, jobs, name, what, recipe in _RESTRAINTS
+            Choice(name, what, f"it pays from {least} epochs on", settings)
+            for least, jobs, name, what, settings in _RESTRAINTS
             if self.epochs >= least and self.profile.job in jobs
         ]

@@ -4,6 +4,7 @@ A model that has seen only short sentences stops too soon in a long one.
 """
 
 import random
+import unicodedata
 from collections.abc import Sequence
 
 _SHARE = 0.5  # of the pairs get a partner
@@ -13,11 +14,17 @@ _MAX_CHARACTERS = 250  # of a side: longer pairs teach enough as they are
 def joined_pairs(
     sources: Sequence[str], targets: Sequence[str], seed: int
 ) -> list[tuple[str, str]]:
-    short = [
-        pair
-        for pair in zip(sources, targets, strict=True)
-        if max(map(len, pair)) <= _MAX_CHARACTERS
-    ]
-    chosen = random.Random(seed).sample(short, int(_SHARE * len(short)))
+    pairs = [pair for pair in zip(sources, targets, strict=True) if all(map(_is_clause, pair))]
+    chosen = random.Random(seed).sample(pairs, int(_SHARE * len(pairs)))
     twos = zip(chosen[::2], chosen[1::2], strict=False)
-    return [(f"{one[0]} {other[0]}", f"{one[1]} {other[1]}") for one, other in twos]
+    return [(_join(one[0], other[0]), _join(one[1], other[1])) for one, other in twos]
+
+
+def _is_clause(text: str) -> bool:
+    """Without a closing mark it may be a label or a toy task's string, which do not add up."""
+    return 0 < len(text) <= _MAX_CHARACTERS and unicodedata.category(text[-1]) in ("Po", "Pf")
+
+
+def _join(first: str, second: str) -> str:
+    wide = unicodedata.east_asian_width(first[-1]) in "WF"
+    return first + second if wide else f"{first} {second}"

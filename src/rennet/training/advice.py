@@ -10,8 +10,8 @@ _LATE = 0.7  # of the steps
 
 def advice(manifest: Manifest) -> str:
     run, pairs = manifest.run, manifest.account.get("training", 0)
-    epochs, scores = run.pairs / max(pairs, 1), manifest.scores
-    seen = f"about {epochs:,.0f} times" if epochs >= 1.5 else "once at most"
+    epochs, scores = 0 if run.sample else run.epoch, manifest.scores
+    seen = f"{epochs:,} or {epochs + 1:,} times" if epochs else "once at most"
     exact = 100 - float(scores["wer"]) if "wer" in scores else float(scores.get("exact", 0))
     if exact >= _SOLVED:
         return "Neither more time nor more data can show a gain: the dev set is as good as solved."

@@ -109,8 +109,8 @@ def _note_overlap(name: str, model: SavedModel, corpus: Corpus, note: Note) -> N
         sources = [model.source.prepare(source) for source in sources]
     if count := sum(count_among(sources, seen) for seen in model.seen()):
         note(
-            f"The test data overlaps the training data of {name}: it was trained on {count:,} of "
-            f"these {len(corpus):,} sources. Its scores on new text will be worse."
+            f"The test data overlaps the training data of {name}: {count:,} of these "
+            f"{len(corpus):,} sources are in it. Its scores on new text may be worse."
         )
 
 

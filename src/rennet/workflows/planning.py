@@ -6,7 +6,7 @@ import numpy as np
 
 from rennet.config import Budget, Settings
 from rennet.corpus import copy_examples
-from rennet.corpus.choices import Rule, default_budget
+from rennet.corpus.choices import Rule, batch_size, default_budget
 from rennet.corpus.encoded import Encoder
 from rennet.corpus.pairs import Corpus
 from rennet.corpus.profile import Profile, sample
@@ -53,7 +53,10 @@ def settings_for(request: Request, suggested: Layer | None = None) -> Settings:
 def rule_for(request: Request, corpus: Corpus, power: float) -> Rule:
     profile, steps = Profile.of(corpus), recipe_steps(settings_for(request))
     budget = request.budget or (Budget(steps=steps) if steps else default_budget(profile))
-    return Rule(profile, budget, power, not request.init and leaves_shape_free(request.wishes))
+    recipe = settings_for(request, {"recipe": {"batch_size": batch_size(profile)}}).recipe
+    unit = 1 if recipe.batch_unit == "tokens" else profile.target_pieces / profile.pairs
+    free_shape = not request.init and leaves_shape_free(request.wishes)
+    return Rule(profile, budget, power, free_shape, recipe.batch_size * unit)
 
 
 def plan(request: Request, split: Split, rule: Rule, seed: int) -> tuple[Manifest, Encoder]:

@@ -74,6 +74,8 @@ class Request:
         asked = dict(_flat(self.wishes)) | ({} if self.seed is None else {"--seed": self.seed})
         if self.budget:
             stored["the budget"], asked["the budget"] = describe(run.budget), describe(self.budget)
+        if run.finished and manifest.settings.recipe.tuned_search:
+            asked.pop("search.length_penalty", None)  # it was only where tuning began
         for name, value in asked.items():
             if name not in stored:
                 raise _changed(f"{name} is not a setting")
