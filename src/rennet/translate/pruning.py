@@ -10,6 +10,7 @@ from rennet.translate.search import Request, beam_search
 from rennet.translate.trail import Hypothesis
 
 MARGIN = 2.0  # in log-probability
+_WIDEST = 4 * MAX_BEAM
 
 
 def pruned_search(
@@ -23,7 +24,7 @@ def pruned_search(
     margin = math.inf if search.coverage_penalty else MARGIN  # coverage is known only at the end
     found = beam_search(engine, requests, search, attention=attention, margin=margin, n_best=1)
     short, beam = list(range(len(requests))) if n_best > 1 else [], search.beam
-    while short and beam <= MAX_BEAM:
+    while short and beam <= _WIDEST:
         wider = search.model_copy(update={"beam": beam})
         size = max(len(requests) * search.beam // beam, 1)  # no more rows than at first
         batches = (
