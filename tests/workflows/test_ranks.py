@@ -43,17 +43,19 @@ def losses(path):
     return [json.loads(line)["loss"] for line in (path / "metrics.jsonl").read_text().splitlines()]
 
 
-def test_two_ranks_have_the_loss_of_one(job, arguments, train, tmp_path):
+@pytest.mark.parametrize("cell", ["lstm", "qrnn"])
+def test_two_ranks_have_the_loss_of_one(cell, job, arguments, train, tmp_path):
     config = tmp_path / "no dropout.toml"  # with some batches too small to share
     config.write_text(
-        "model = {embedding_size = 16, hidden_size = 16, dropout = 0}\n"
+        f"model = {{cell = '{cell}', encoder_layers = 1, embedding_size = 16, hidden_size = 16, "
+        "dropout = 0}\n"
         "recipe = {batch_size = 25, warmup_steps = 0}"
     )
     first, second = job(2, [*arguments, "--config", config], tmp_path / "two")
     train(tmp_path / "one", config=config)
     assert statuses([first, second]) == [0, 0]
     assert losses(tmp_path / "two") == pytest.approx(losses(tmp_path / "one"), abs=1e-3)
-    assert losses(tmp_path / "one")[-1] < losses(tmp_path / "one")[0] - 0.5
+    assert losses(tmp_path / "one")[-1] < losses(tmp_path / "one")[0] - 1
     assert "in each of 2 processes" in first.said
     assert second.said == ""
     assert not (tmp_path / "elsewhere").exists()
