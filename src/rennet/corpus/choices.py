@@ -12,7 +12,7 @@ from rennet.presets import Layer, merge
 
 MOST_EPOCHS = 150  # a budget in minutes ends here: the corpus is long since learnt by heart
 _PIECES_A_MINUTE = 650_000  # of the target, at a cost of 1, on two cores
-_DEFAULT_MINUTES, _DEFAULT_EPOCHS, _FEWEST_STEPS = 20, 30, 150
+_DEFAULT_PIECES, _DEFAULT_EPOCHS, _FEWEST_STEPS = 6_500_000, 30, 150
 _USEFUL_EPOCHS = 40  # that count towards a larger model
 
 
@@ -53,7 +53,7 @@ def batch_size(profile: Profile) -> int:
 
 
 def default_budget(profile: Profile) -> Budget:
-    pieces = min(_DEFAULT_EPOCHS * profile.target_pieces, _DEFAULT_MINUTES * _PIECES_A_MINUTE / 2)
+    pieces = min(_DEFAULT_EPOCHS * profile.target_pieces, _DEFAULT_PIECES)
     return Budget(steps=max(int(round(pieces / batch_size(profile), -1)), _FEWEST_STEPS))
 
 

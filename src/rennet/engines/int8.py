@@ -3,7 +3,7 @@
 ONNX Runtime's own quantisation takes one scale for a whole batch, so it is not used.
 """
 
-from functools import cached_property
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -20,16 +20,16 @@ _TINY = 1e-20
 class Int8Graph(Graph):
     """Each output has its own scale for its weights. The input's is fixed, or else the row's."""
 
+    def __init__(self, name: str, weights: Mapping[str, NDArray[Any]]) -> None:
+        super().__init__(name, weights)
+        self._rounded: dict[Value, Value] = {}  # so that several products round an input once
+
     def affine(self, x: Value, weight: NDArray[Any], bias: NDArray[Any] | None) -> Value:
         if reach := self.reach.get(x):
             return self._product(x, reach, weight, bias)
         peak = self.op("Add", self.op("ReduceMax", self.op("Abs", x), [-1]), _TINY)
         y = self.op("Mul", self._product(self.op("Div", x, peak), 1, weight, None), peak)
         return y if bias is None else self.op("Add", y, bias)
-
-    @cached_property
-    def _rounded(self) -> dict[Value, Value]:
-        return {}
 
     def _product(
         self, x: Value, reach: float, weight: NDArray[Any], bias: NDArray[Any] | None

@@ -97,7 +97,7 @@ def _gru(g: Graph, name: str, x: Value, *state: Value) -> tuple[Value, list[Valu
     reset = g.op("Sigmoid", g.op("Add", x_reset, h_reset))
     update = g.op("Sigmoid", g.op("Add", x_update, h_update))
     new = g.op("Tanh", g.op("Add", x_new, g.op("Mul", reset, h_new)))
-    h = g.op("Add", new, g.op("Mul", update, g.op("Sub", state[0], new)))
+    h = pooled(g, state[0], update, new)
     return h, [h]
 
 

@@ -43,8 +43,8 @@ def fit(
     checker = Checker(manifest, start.encoder, *dev)
     batches = len(epoch_batches(data, recipe, run.seed, 0))
     pace = Pace(run, batches=batches, pieces=len(data.target.values), dev_pairs=len(split.dev))
-    halves = start.encoder.source.halves(), start.encoder.target.halves()
-    halver = Halver(*halves, recipe.subword_sampling)
+    encoder, rate = start.encoder, recipe.subword_sampling
+    halver = Halver(encoder.source.halves(), encoder.target.halves(), rate) if rate else None
     learner = Learner(manifest, start.checkpoint, data, halver, ranks)
     start.checkpoint.clear()
     if ranks.size > 1:

@@ -44,7 +44,12 @@ def as_checkpoint(weights: Weights) -> Weights:
 
 class Learner:
     def __init__(
-        self, manifest: Manifest, checkpoint: Weights, data: Encoded, halver: Halver, ranks: Ranks
+        self,
+        manifest: Manifest,
+        checkpoint: Weights,
+        data: Encoded,
+        halver: Halver | None,
+        ranks: Ranks,
     ) -> None:
         self._ranks, self._recipe, self._seed = ranks, manifest.settings.recipe, manifest.run.seed
         weights = {n.removeprefix(_MODEL): a for n, a in checkpoint.items() if n.startswith(_MODEL)}
@@ -83,7 +88,7 @@ class Learner:
         """Learn from a batch. Gives the negative log-likelihood of this rank's part of it."""
         self._seed_dropout(run.steps)
         data, pieces = self._data, int(self._data.target.lengths[rows].sum())
-        if self._halver.rate:
+        if self._halver:
             data = self._halver(data, rows, np.random.default_rng([self._seed, run.steps, 2]))
             rows = np.arange(len(rows))
         own, weight = self._ranks.share(rows)

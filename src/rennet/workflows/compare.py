@@ -6,13 +6,12 @@ from importlib import import_module
 from itertools import product
 from pathlib import Path
 
-from rennet.config import Budget, Text
-from rennet.corpus.choices import default_budget
+from rennet.config import Text
 from rennet.corpus.pairs import Corpus, Data, Reading
 from rennet.corpus.profile import Profile
 from rennet.errors import Error
 from rennet.folder import MANIFEST, Manifest
-from rennet.presets import Layer, recipe_steps
+from rennet.presets import Layer
 from rennet.report.comparison import FIGURES, PAGE, Comparison, Variant, write_comparison
 from rennet.report.examples import short_to_long
 from rennet.scoring.lengths import source_lengths
@@ -21,7 +20,7 @@ from rennet.training.display import Display
 from rennet.training.keeper import claim
 from rennet.translate.translator import load
 from rennet.workflows.evaluate import judge, translate_all
-from rennet.workflows.planning import settings_for
+from rennet.workflows.planning import budget_for, settings_for
 from rennet.workflows.request import DEFAULT_SEED, Request, describe, wishes_of
 from rennet.workflows.train import carry_out
 
@@ -117,8 +116,8 @@ def _settle(
     split = shared.split(Text() if mixed else next(iter(texts.values())), seed, display)
     budget = shared.budget or (earlier.budget if earlier else None)
     if budget is None:
-        steps = recipe_steps(settings_for(replace(shared, wishes=next(iter(variants.values())))))
-        budget = Budget(steps=steps) if steps else default_budget(Profile.of(split.train))
+        first = replace(shared, wishes=next(iter(variants.values())))
+        budget = budget_for(first, Profile.of(split.train))
     shared = replace(shared, seed=seed, budget=budget)
     # Each variant reads the data as `rennet train` would, unless that gave it other pairs: a pipe
     # is empty by then, and another preparation finds other duplicates.

@@ -50,9 +50,15 @@ def settings_for(request: Request, suggested: Layer | None = None) -> Settings:
     return validate(asked)
 
 
+def budget_for(request: Request, profile: Profile) -> Budget:
+    """Where the user gave none: the recipe's own, or else one that suits the corpus."""
+    steps = recipe_steps(settings_for(request))
+    return Budget(steps=steps) if steps else default_budget(profile)
+
+
 def rule_for(request: Request, corpus: Corpus, power: float) -> Rule:
-    profile, steps = Profile.of(corpus), recipe_steps(settings_for(request))
-    budget = request.budget or (Budget(steps=steps) if steps else default_budget(profile))
+    profile = Profile.of(corpus)
+    budget = request.budget or budget_for(request, profile)
     recipe = settings_for(request, {"recipe": {"batch_size": batch_size(profile)}}).recipe
     unit = 1 if recipe.batch_unit == "tokens" else profile.target_pieces / profile.pairs
     free_shape = not request.init and leaves_shape_free(request.wishes)

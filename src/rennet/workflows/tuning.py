@@ -7,6 +7,7 @@ import numpy as np
 
 from rennet.scoring import score
 from rennet.scoring.metrics import BLEU, CHRF, Array
+from rennet.scoring.tokenizer import choose_tokenizer
 from rennet.translate.raw import RawTranslator
 
 FEWEST_PAIRS, MOST_PAIRS = 200, 600
@@ -19,7 +20,7 @@ def best_length_penalty(
 ) -> float:
     """From the model's own, up or else down, for as long as BLEU and chrF together gain."""
     manifest = raw.saved.manifest
-    tokenizer = score(references, references, language=manifest.target_language).tokenizer
+    tokenizer = choose_tokenizer(manifest.target_language, references)
 
     @cache
     def statistics(text: str, reference: str) -> tuple[Array, Array]:
