@@ -27,12 +27,12 @@ class Shape(NamedTuple):
 # For a run of up to this many pieces, at a cost of 1.
 _SHAPES = {
     1_200_000: Shape("qrnn", 192, 1, 1, 0.7),
-    7_000_000: Shape("qrnn", 192, 2, 2, 1.0),
+    14_000_000: Shape("qrnn", 192, 2, 2, 1.0),
     float("inf"): Shape("qrnn", 256, 3, 2, 1.7),
 }
 _FOR_WORDS = Shape("lstm", 128, 2, 2, 0.75)
 _RATES_FOR_WORDS = {"learning_rate": 0.012, "muon_rate": 0.03}
-_DROPOUT = {3: 0.1, 10: 0.15, 16: 0.2, 25: 0.25, float("inf"): 0.3}  # for up to this many epochs
+_DROPOUT = {3: 0.1, 9: 0.15, 13: 0.2, 18: 0.25, float("inf"): 0.3}  # for up to this many epochs
 _SAMPLING = {"text": {"units": "subwords"}, "recipe": {"subword_sampling": 0.05}}
 _RESTRAINTS: list[tuple[int, tuple[Job, ...], str, str, Layer]] = [
     (16, ("sentences", "words"), "weights", "a running average", {"recipe": {"averaged": True}}),
