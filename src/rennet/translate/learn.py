@@ -98,7 +98,9 @@ def _merged(earlier: Habits, habits: Habits) -> Habits:
         "target_names": " ".join(union(earlier.target_names.split(), habits.target_names.split())),
         "copies_numbers": earlier.copies_numbers or habits.copies_numbers,
         "copies_names": earlier.copies_names or habits.copies_names,
-        "translated_names": f"{earlier.translated_names} {habits.translated_names}".strip(),
+        "translated_names": " ".join(
+            union(earlier.translated_names.split(), habits.translated_names.split())
+        ),
         "confidence": earlier.confidence,
     }
     return habits.model_copy(update=update)
