@@ -43,6 +43,7 @@ def spelling(language: str) -> Task:
     return Task(5, *([f"g2p/{language}_{part}.tsv.gz"] for part in ("train", "dev", "test")))
 
 
+TATOEBA = ([f"tatoeba/fra-eng.{part}"] for part in ("train.tsv.gz", "dev.tsv", "test.tsv"))
 PARTS = ("train", "val", "test")
 G2P = ("arm_e", "bul", "dut", "fre", "geo", "hbs_latn", "hun", "jpn_hira", "kor", "vie_hanoi")
 TASKS = {
@@ -51,6 +52,7 @@ TASKS = {
     "en-fr-20": captions("fr", 20),
     "bribri": americas("bzd"),
     "wixarika": americas("hch"),
+    "fra-eng": Task(90, *TATOEBA, ("fr", "en")),  # the bundled model
 } | {language: spelling(language) for language in G2P}
 
 

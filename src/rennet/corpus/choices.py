@@ -22,13 +22,14 @@ class Shape(NamedTuple):
     encoder_layers: int
     decoder_layers: int
     cost: float  # of a piece
+    source_pieces: int = 8000  # at most
 
 
 # For a run of up to this many pieces, at a cost of 1.
 _SHAPES = {
     1_200_000: Shape("qrnn", 192, 1, 1, 0.7),
     14_000_000: Shape("qrnn", 192, 2, 2, 1.0),
-    float("inf"): Shape("qrnn", 256, 3, 2, 1.7),
+    float("inf"): Shape("qrnn", 256, 3, 2, 1.7, 7500),  # under 10 MB as float16
 }
 _FOR_WORDS = Shape("lstm", 128, 2, 2, 0.75)
 _RATES_FOR_WORDS = {"learning_rate": 0.012, "muon_rate": 0.03}
@@ -109,7 +110,8 @@ class Rule:
             why = "the entries are single words"
             return Choice("units", "letters, or whole spaced symbols", why, {"text": text})
         size = max(int(round(self.profile.target_pieces / 50, -2)), 600)
-        source, target = min(size, 8000 if self.free_shape else 4000), min(size, 4000)
+        most = self._shape.source_pieces if self.free_shape else 4000
+        source, target = min(size, most), min(size, 4000)
         text = {"units": "subwords", "source_pieces": source, "target_pieces": target}
         what = f"subwords: up to {source:,} for the source, and {target:,} for the target"
         return Choice("units", what, "few enough for each to be seen often", {"text": text})
@@ -120,7 +122,7 @@ class Rule:
         return Choice("cell", cell.upper(), why, {"model": {"cell": cell}})
 
     def _model(self) -> Choice:
-        _, width, encoder, decoder, _ = self._shape
+        _, width, encoder, decoder, *_ = self._shape
         model = {"encoder_layers": encoder, "decoder_layers": decoder}
         model |= {"embedding_size": width, "hidden_size": width}
         why = "the size that suits this much text and time"
