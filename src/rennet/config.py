@@ -113,6 +113,7 @@ class Architecture(Section):
 
 
 class Text(Section):
+    job: Job | None = None  # in place of the one that the corpus suggests
     units: Literal["subwords", "words", "symbols"] = "subwords"
     source_pieces: Count = 4000  # raised to hold the alphabet, lowered to fit the corpus
     target_pieces: Count = 4000

@@ -83,6 +83,10 @@ class Manifest(Section):
     scores: dict[str, float | str] = Field(default_factory=dict)
     files: dict[str, Stored] = Field(default_factory=dict)
 
+    @property
+    def languages(self) -> tuple[str | None, str | None]:
+        return self.source_language, self.target_language
+
 
 @dataclass(frozen=True)
 class SavedModel:
@@ -102,8 +106,13 @@ class SavedModel:
 
 
 def open_model(path: str | PathLike[str] | None = None) -> SavedModel:
-    """Read and check a model. A trainer may commit meanwhile; then the new commit is read."""
+    """Read and check a model. A trainer may commit meanwhile; then the new commit is read.
+
+    The word `bundled` names the bundled model, unless there is such a folder.
+    """
     folder = BUNDLED if path is None else Path(path)
+    if str(folder) == BUNDLED.name and not folder.exists():
+        folder = BUNDLED
     manifest = read_manifest(folder)
     for _ in range(_READ_ATTEMPTS):
         try:

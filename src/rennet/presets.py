@@ -149,7 +149,7 @@ def _asks_for_subwords(wishes: Layer) -> bool:
 
 
 def _implied(base: Layer, wishes: Layer) -> Layer:
-    """Drop the parts of a preset that belong to something that the user replaced."""
+    """Drop or adjust the parts of a preset that belong to something that the user replaced."""
     score = _wish(wishes, "model", "attention")
     score = SCORE_ALIASES.get(score, score)
     implied: Layer = {"model": {"heads": 1}} if score not in ("", "dot") else {}
@@ -159,6 +159,9 @@ def _implied(base: Layer, wishes: Layer) -> Layer:
             "first_state": first_state, "input_feeding": False, "alignment_head": False,
         }  # fmt: skip
         implied["search"] = {"coverage_penalty": 0}
+    if _wish(wishes, "model", "hidden_size") and not _wish(base, "model", "residual"):
+        width = {"embedding_size": wishes["model"]["hidden_size"]}  # which residuals need
+        implied = merge(implied, {"model": width})
     if _wish(wishes, "text", "units") in ("words", "symbols"):
         implied["text"] = {"copying": False}
     elif _wish(base, "text", "units") == "symbols" and _asks_for_subwords(wishes):

@@ -11,12 +11,16 @@ _SHORT = 2.5  # characters of the average symbol; one such as 山 counts twice
 _INVENTORY, _REPEATS = 500, 20  # distinct symbols at most, and how often each comes on average
 
 
+def are_short(symbols: Sequence[str]) -> bool:
+    width = sum(len(each) * (1 + (east_asian_width(each[0]) == "W")) for each in symbols)
+    return width < _SHORT * len(symbols)
+
+
 def are_spaced(entries: Sequence[str]) -> bool:
     """Whether spaces part symbols, which are short or from a closed set, and not a name's words."""
     symbols = [symbol for entry in entries for symbol in entry.split()]
-    width = sum(len(each) * (1 + (east_asian_width(each[0]) == "W")) for each in symbols)
     closed = len(set(symbols)) <= min(_INVENTORY, len(symbols) / _REPEATS)
-    return len(symbols) > 1.5 * len(entries) and (closed or width < _SHORT * len(symbols))
+    return len(symbols) > 1.5 * len(entries) and (closed or are_short(symbols))
 
 
 def cut_for(entries: Sequence[str]) -> Cut:

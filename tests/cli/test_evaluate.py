@@ -51,12 +51,13 @@ def test_a_file_from_windows_scores_the_same(encoding):
     assert rows("test.tsv", "--hypotheses", "guesses.txt") == clean
 
 
+@pytest.mark.parametrize("end", [[], [""]])
 @pytest.mark.parametrize("extra", [[], ["Hello."]])
-def test_a_source_without_a_reference_is_left_out(extra):
+def test_a_source_without_a_reference_is_left_out(extra, end):
     clean = rows("test.tsv", "--hypotheses", "guesses.txt")
     write("test.fr", [SOURCES[0], "Salut.", *SOURCES[1:]])
     write("test.en", [REFERENCES[0], "", *REFERENCES[1:]])
-    write("guesses.txt", [GUESSES[0], *extra, *GUESSES[1:]])
+    write("guesses.txt", [GUESSES[0], *extra, *GUESSES[1:], *end])
     arguments = ("test.fr", "test.en", "--hypotheses", "guesses.txt")
     assert rows(*arguments) == clean
     assert "no reference: 1" in evaluate(*arguments).stderr
@@ -97,6 +98,20 @@ def test_a_model_is_scored_on_what_it_translates(model_folder):
     first, second = rows("test.tsv", "-m", model_folder, "-m", "copy", "--beam", 2)
     assert first["chrf"] == pytest.approx(sacrebleu.corpus_chrf(texts, [REFERENCES]).score)
     assert second["differences"]["chrf"] == {"value": 0, "low": 0, "high": 0, "p": 1}
+
+
+def test_the_bundled_model_has_a_name(model_folder):
+    assert rows("test.tsv", "-m", "bundled", "-m", model_folder)[0] == rows("test.tsv")[0]
+
+
+def test_align_reads_data_in_the_models_direction(model_folder):
+    write("fra-eng.txt", ["Le chat noir voit un loup.\tThe cat sees."])
+    write("eng-fra.txt", ["The cat sees.\tLe chat noir voit un loup."])
+    forward, backward = (
+        CliRunner().invoke(build(("align",)), ["align", name, "-m", str(model_folder)]).stdout
+        for name in ("fra-eng.txt", "eng-fra.txt")
+    )
+    assert forward == backward != ""
 
 
 def test_sources_that_the_model_was_trained_on_are_counted(model_folder, pairs):

@@ -28,6 +28,11 @@ def chosen(minutes, wishes=None, profile=CAPTIONS, power=1):
         ("Le chat dort.", "The cat sleeps.", "sentences"),
         ("ouvrir le fichier", "open the file", "sentences"),
         ("你去哪儿", "where are you going", "sentences"),
+        ("ฉันชอบกินข้าว", "我喜欢吃饭。", "sentences"),
+        ("明日は学校に行かない", "我明天不去学校上课", "sentences"),
+        ("open the file", "打开 文件", "sentences"),
+        ("वह आया।", "He came", "sentences"),
+        ("Schwarzenegger", "施瓦辛格", "words"),
     ],
 )
 def test_word_lists_are_told_from_sentences_and_never_copy(source, target, job):
@@ -78,6 +83,11 @@ def test_joined_pairs_stay_aligned_and_short():
 
 def test_no_space_follows_a_wide_stop():
     assert joined_pairs(["Go."] * 4, ["走。"] * 4, seed=1) == [("Go. Go.", "走。走。")]
+    assert joined_pairs(["„Geh.“"] * 4, ["“走。”"] * 4, 1) == [("„Geh.“ „Geh.“", "“走。”“走。”")]
+
+
+def test_one_width_is_enough():
+    assert chosen(5, {"model": {"hidden_size": 96}})[0].model.embedding_size == 96
 
 
 def test_epochs_follow_the_users_own_batch():

@@ -27,6 +27,12 @@ def test_an_adapted_model_keeps_what_it_knew():
     assert {"П", "R"} <= set(habits.characters)
 
 
+def test_a_list_of_terms_does_not_take_an_adapted_models_capitals():
+    earlier = learn("Voici le fromage.")
+    assert learn("fromage", "présure", earlier=earlier).source_case == "usual"
+    assert learn("voici le fromage .", earlier=earlier).source_case == "lower"
+
+
 def test_a_corpus_of_passages_is_not_split(scripted):
     line = "Le chat dort. Il pleut."
     assert len(scripted([(line, "So.")])._pipeline.segments(line)) == 1

@@ -206,3 +206,17 @@ def test_a_word_list_is_chosen_and_reported_by_error_rates(train, tiny, tmp_path
     found = translator.translate("나차군")
     assert found.text == "n a t͡ɕʰ a k u n"
     assert found.source_tokens[:-1] == ["나", "차", "군"]
+
+
+def test_the_job_can_be_set(train, tiny, tmp_path):
+    names = [(f"Ali {number} ben Omar", f"Али {number} бен Омар") for number in range(30)]
+    train(tmp_path, names, steps=1, config=tiny | {"text": {"job": "words"}})
+    manifest = read_manifest(tmp_path)
+    assert (manifest.job, manifest.settings.text.units) == ("words", "symbols")
+
+
+def test_adapting_reads_data_in_the_models_direction(model_folder, few_pairs, tmp_path):
+    data = tmp_path / "eng-fra.txt"
+    data.write_text("".join(f"{target}\t{source}\n" for source, target in few_pairs))
+    adapted = rennet.train(data, tmp_path / "adapted", init=model_folder, steps=1, quiet=True)
+    assert (adapted.source_language, adapted.target_language) == ("fr", "en")

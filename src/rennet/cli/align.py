@@ -10,11 +10,12 @@ def command(
     data: Data, reading: Reading, model: options.Model = None, threads: options.Threads = None
 ) -> None:
     """Link the words of given pairs: a line of `0-0 1-2` for each, source word first."""
+    from rennet.corpus.parts import as_trained
     from rennet.corpus.read import read
     from rennet.folder import open_model
     from rennet.translate.align import align
 
     saved = open_model(model)
-    corpus = read(data, reading, keep_empty=True)
+    corpus = read(data, as_trained(reading, saved.manifest.languages), keep_empty=True)
     for links in align(saved, corpus.sources, corpus.targets, threads=threads):
         print(" ".join(f"{source}-{target}" for source, target in links))

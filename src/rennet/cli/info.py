@@ -29,7 +29,7 @@ def _facts(saved: "SavedModel") -> Iterator[tuple[str, str]]:
 
     manifest, run, scores = saved.manifest, saved.manifest.run, saved.manifest.scores
     settings = manifest.settings
-    languages = (manifest.source_language, manifest.target_language)
+    languages = manifest.languages
     yield "Folder", f"{saved.path} (format {manifest.format})"
     yield "Languages", " to ".join(language or "unnamed" for language in languages)
     yield "Job", manifest.job

@@ -16,7 +16,7 @@ Beam = Annotated[
     typer.Option(min=1, max=64, help="Beam width; 1 is greedy.", show_default="the model's"),
 ]
 Threads = Annotated[
-    int | None, typer.Option(min=1, help="Processor threads.", show_default="one for each core")
+    int | None, typer.Option(min=1, help="Processor threads.", show_default="one a core, up to 8")
 ]
 Device = Annotated[str, typer.Option(metavar="auto|cpu|cuda|mps", help="Where PyTorch runs.")]
 

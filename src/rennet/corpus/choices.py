@@ -37,7 +37,13 @@ _DROPOUT = {3: 0.1, 9: 0.15, 13: 0.2, 18: 0.25, float("inf"): 0.3}  # for up to 
 _SAMPLING = {"text": {"units": "subwords"}, "recipe": {"subword_sampling": 0.05}}
 _RESTRAINTS: list[tuple[int, tuple[Job, ...], str, str, Layer]] = [
     (16, ("sentences", "words"), "weights", "a running average", {"recipe": {"averaged": True}}),
-    (16, ("sentences",), "extra pairs", "two joined as one", {"recipe": {"joined": True}}),
+    (
+        16,
+        ("sentences",),
+        "extra pairs",
+        "two that end in punctuation, joined",
+        {"recipe": {"joined": True}},
+    ),
     (24, ("sentences",), "sampling", "one subword in 20 cut in two", _SAMPLING),
 ]
 

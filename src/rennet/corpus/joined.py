@@ -7,6 +7,9 @@ import random
 import unicodedata
 from collections.abc import Sequence
 
+import regex
+
+_CLOSED = regex.compile(r"(?r)[\p{Po}\p{Pf}][\p{Pe}\p{Pi}]*$")
 _SHARE = 0.5  # of the pairs get a partner
 _MAX_CHARACTERS = 250  # of a side: longer pairs teach enough as they are
 
@@ -22,9 +25,9 @@ def joined_pairs(
 
 def _is_clause(text: str) -> bool:
     """Without a closing mark it may be a label or a toy task's string, which do not add up."""
-    return 0 < len(text) <= _MAX_CHARACTERS and unicodedata.category(text[-1]) in ("Po", "Pf")
+    return len(text) <= _MAX_CHARACTERS and bool(_CLOSED.search(text))
 
 
 def _join(first: str, second: str) -> str:
-    wide = unicodedata.east_asian_width(first[-1]) in "WF"
+    wide = unicodedata.east_asian_width(first.rstrip("”’")[-1:] or " ") in "WF"
     return first + second if wide else f"{first} {second}"

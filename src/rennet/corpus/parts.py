@@ -61,6 +61,12 @@ def following(reading: Reading, languages: Languages) -> Reading:
     return Following(**{**asdict(reading), "source_language": source, "target_language": target})
 
 
+def as_trained(reading: Reading, languages: Languages) -> Reading:
+    """Unless the user says otherwise, data that names its languages is read in a model's."""
+    told = reading.source_language or reading.target_language or reading.reverse
+    return reading if told else following(reading, languages)
+
+
 def _given_rows(pairs: Iterable[Any]) -> Iterator[Row]:
     for number, pair in enumerate(pairs, 1):
         ordered = isinstance(pair, Iterable) and not isinstance(pair, str | Mapping | set)

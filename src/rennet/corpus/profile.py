@@ -5,14 +5,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+import regex
+
 from rennet.config import Job
 from rennet.corpus.pairs import Corpus
 from rennet.corpus.preparation import foldable
-from rennet.symbols import are_spaced
+from rennet.symbols import are_short, are_spaced
 
 FEW_PAIRS = 1000
 _SAMPLE = 20_000
 _BYTES_A_PIECE = 4.0
+_ENDED, _HAN = regex.compile(r"[\p{Sentence_Terminal}…]$"), regex.compile(r"\p{Han}")
 
 
 def sample(texts: Sequence[str], count: int = _SAMPLE) -> Sequence[str]:
@@ -28,9 +31,9 @@ class Profile:
     fold: str
 
     @classmethod
-    def of(cls, corpus: Corpus) -> Self:
+    def of(cls, corpus: Corpus, job: Job | None = None) -> Self:
         sources, targets = sample(corpus.sources), sample(corpus.targets)
-        job, text = _job(sources, targets), " ".join(targets)
+        job, text = job or _job(sources, targets), " ".join(targets)
         if job == "words":
             pieces: float = len(text.split() if are_spaced(targets) else text)
         else:
@@ -48,12 +51,13 @@ def _job(sources: Sequence[str], targets: Sequence[str]) -> Job:
 
     def is_symbols(text: str) -> bool:
         symbols = text.split()
-        return len(symbols) > 1 and sum(map(len, symbols)) < 2.5 * len(symbols)
+        return len(symbols) > 1 and are_short(symbols)
 
     def is_single(text: str) -> bool:
-        return text.count(" ") < 2
+        return text.count(" ") < 2 and len(_HAN.findall(text)) < 8
 
-    short = share(lambda text: len(text) <= 40 and text[-1:] not in ".!?。！？", sources) > 0.9
+    short = share(lambda text: len(text) <= 40 and not _ENDED.search(text), sources) > 0.9
+    short &= share(lambda text: not _ENDED.search(text), targets) > 0.5  # `?` may be a symbol
     single = share(is_single, targets) > 0.9
     single &= share(is_single, sources) > 0.9 or share(is_symbols, sources) > 0.8
     return "words" if short and (single or share(is_symbols, targets) > 0.8) else "sentences"

@@ -90,7 +90,13 @@ def _merged(earlier: Habits, habits: Habits) -> Habits:
     def union(first: Sequence[str], second: Sequence[str]) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*first, *second]))
 
+    def case(before: Case, now: Case) -> Case:
+        """A list of terms in lower case says nothing of how sentences are written."""
+        return before if now == "lower" and not habits.stop else now
+
     update = {
+        "source_case": case(earlier.source_case, habits.source_case),
+        "target_case": case(earlier.target_case, habits.target_case),
         "abbreviations": union(earlier.abbreviations, habits.abbreviations),
         "ordinary": union(earlier.ordinary, habits.ordinary),
         "characters": "".join(union(earlier.characters, habits.characters)),

@@ -8,11 +8,11 @@ from unicodedata import normalize
 from rennet.corpus.fingerprints import count_among
 from rennet.corpus.locate import on_disk
 from rennet.corpus.pairs import Corpus, Data, Reading
-from rennet.corpus.parts import following
+from rennet.corpus.parts import as_trained
 from rennet.corpus.profile import Profile
 from rennet.corpus.read import read
 from rennet.errors import Error
-from rennet.folder import SavedModel
+from rennet.folder import BUNDLED, SavedModel
 from rennet.scoring import Scores, score
 from rennet.scoring.results import FEW_PAIRS, Result, metrics_for, results_of
 from rennet.scoring.tokenizer import check_tokenizer
@@ -20,7 +20,6 @@ from rennet.translate.translator import Translator, load
 
 Note = Callable[[str], None]
 
-BUNDLED_NAME = "bundled"
 _NOTICEABLE = 1.0  # chrF
 _AT_A_TIME = 2000  # sentences, so that only their text is kept
 
@@ -44,9 +43,10 @@ def evaluate(
         raise Error(f"{twice[0]} is named twice. Name each system once.")
     translators = {str(path): load(path, threads=threads) for path in models}
     if not names:
-        translators = {BUNDLED_NAME: load(threads=threads)}
+        translators = {BUNDLED.name: load(threads=threads)}
     saved = [translator._raw.saved for translator in translators.values()]
-    everything = read(data, _as_trained(reading, saved), keep_empty=True)
+    directed = as_trained(reading, saved[0].manifest.languages) if saved else reading
+    everything = read(data, directed, keep_empty=True)
     corpus = _with_references(everything, note)
     given = {str(path): _read_hypotheses(path, everything, reading) for path in hypotheses}
 
@@ -121,14 +121,6 @@ def _lost_to_unicode_forms(scores: Scores) -> float:
     return 0.0 if composed == sides else score(*composed).chrf - scores.chrf
 
 
-def _as_trained(reading: Reading, models: Sequence[SavedModel]) -> Reading:
-    """Unless the user says otherwise, data that names its languages is read in the model's."""
-    if not models or reading.source_language or reading.target_language or reading.reverse:
-        return reading
-    manifest = models[0].manifest
-    return following(reading, (manifest.source_language, manifest.target_language))
-
-
 def _with_references(corpus: Corpus, note: Note) -> Corpus:
     sources = list(compress(corpus.sources, corpus.targets))
     if not sources:
@@ -139,6 +131,10 @@ def _with_references(corpus: Corpus, note: Note) -> Corpus:
     return Corpus(sources, targets, corpus.source_language, corpus.target_language)
 
 
+def _last_filled(lines: Sequence[str]) -> int:
+    return max((number for number, line in enumerate(lines, 1) if line), default=0)
+
+
 def _read_hypotheses(path: Path, corpus: Corpus, reading: Reading) -> list[str]:
     """One for each reference. The file may have lines for the rows that lack one, or not."""
     lines = [line.strip() for line in on_disk(path, reading).lines()]
@@ -146,10 +142,11 @@ def _read_hypotheses(path: Path, corpus: Corpus, reading: Reading) -> list[str]:
         raise Error(
             f"{path} has several columns. Give a file of translations alone, one on a line."
         )
-    rows = max(at for at, target in enumerate(corpus.targets, 1) if target)
+    pairs, rows = sum(map(bool, corpus.targets)), _last_filled(corpus.targets)
+    if _last_filled(lines) == pairs:  # blank lines at the end do not make it a line for each row
+        return lines[:pairs]
     if len(lines) >= rows and not any(lines[len(corpus) :]):
         return list(compress(lines, corpus.targets))
-    pairs = sum(map(bool, corpus.targets))
     if len(lines) == pairs:
         return lines
     raise Error(

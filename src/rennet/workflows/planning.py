@@ -57,7 +57,8 @@ def budget_for(request: Request, profile: Profile) -> Budget:
 
 
 def rule_for(request: Request, corpus: Corpus, power: float) -> Rule:
-    profile = Profile.of(corpus)
+    job = request.init.manifest.job if request.init else settings_for(request).text.job
+    profile = Profile.of(corpus, job)
     budget = request.budget or budget_for(request, profile)
     recipe = settings_for(request, {"recipe": {"batch_size": batch_size(profile)}}).recipe
     unit = 1 if recipe.batch_unit == "tokens" else profile.target_pieces / profile.pairs
@@ -73,7 +74,7 @@ def plan(request: Request, split: Split, rule: Rule, seed: int) -> tuple[Manifes
     if "length_ratio" not in request.wishes.get("search", {}):
         ratio = max(_length_ratio(corpus, encoder), settings.search.length_ratio if init else 0)
         settings = validate(merge(settings.model_dump(), {"search": {"length_ratio": ratio}}))
-    job = earlier.job if earlier else rule.profile.job
+    job = rule.profile.job
     longest = int(np.quantile([len(source) for source in sample(corpus.sources)], 0.999))
     enough_examples = copy_examples.SHARE * len(corpus) >= _FEWEST_COPY_EXAMPLES
     manifest = Manifest(

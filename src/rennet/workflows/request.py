@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from rennet.config import SCORE_ALIASES, Budget, Text, explain
 from rennet.corpus import preparation
 from rennet.corpus.pairs import Corpus, Data, Reading
+from rennet.corpus.parts import as_trained
 from rennet.corpus.split import Split, prepare
 from rennet.errors import Error
 from rennet.folder import Manifest, SavedModel
@@ -58,7 +59,7 @@ class Request:
         return prepare(
             self.data,
             self.dev,
-            self.reading,
+            as_trained(self.reading, self.init.manifest.languages) if self.init else self.reading,
             seed=seed,
             rewrite=as_in_tutorial if text.preparation == "tutorial" else None,
             progress=progress,

@@ -66,10 +66,7 @@ def train(
 
 
 def open_init(init: str | PathLike[str] | None) -> folder.SavedModel | None:
-    """The word `bundled` names the bundled model, unless there is such a folder."""
-    if init is None:
-        return None
-    return folder.open_model(None if str(init) == "bundled" and not Path(init).exists() else init)
+    return None if init is None else folder.open_model(init)
 
 
 def carry_out(
