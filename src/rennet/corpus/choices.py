@@ -136,7 +136,7 @@ class Rule:
 
     def _batches(self) -> Choice:
         size = batch_size(self.profile)
-        why = f"about {max(round(self.profile.target_pieces / size), 1):,} steps to an epoch"
+        why = "the smaller the corpus, the smaller its steps"
         return Choice("batches", f"{size:,} pieces", why, {"recipe": {"batch_size": size}})
 
     def _dropout(self) -> Choice:
