@@ -30,7 +30,8 @@ def report(model_folder, tmp_path):
         lines = "".join(json.dumps(row) + "\n" for row in rows)
         (tmp_path / "metrics.jsonl").write_text(lines + '{"step": 9')  # as a kill leaves it
         manifest = read_manifest(model_folder).model_copy(update=changes)
-        write_report(tmp_path, manifest, sentences, [REFERENCE] * len(sentences))
+        scores = score([each.text for each in sentences], [REFERENCE] * len(sentences))
+        write_report(tmp_path, manifest, sentences, scores)
         return lxml.html.parse(tmp_path / "report.html").getroot()
 
     return write

@@ -8,7 +8,7 @@ from rennet.report import charts
 from rennet.report.examples import best_typical_worst, quality
 from rennet.report.history import History
 from rennet.report.page import settings_of, write_page
-from rennet.scoring import score
+from rennet.scoring import Scores, score
 from rennet.scoring.lengths import bands, by_length, source_lengths
 from rennet.scoring.metrics import METRICS
 from rennet.scoring.results import FEW_PAIRS, metrics_for, results_of
@@ -20,16 +20,16 @@ _KINDS = ("Best examples", "Typical examples", "Worst examples")
 
 
 def write_report(
-    folder: Path, manifest: Manifest, sentences: Sequence[Sentence], references: Sequence[str]
+    folder: Path, manifest: Manifest, sentences: Sequence[Sentence], scores: Scores
 ) -> None:
-    """`sentences` are the dev set's translations, with attention if the model has any."""
-    texts = [sentence.text for sentence in sentences]
-    scores = score(texts, references, language=manifest.target_language)
+    """`scores` are of the dev set's translations, and `sentences` are one bare pass for each."""
+    references = scores.references
+    bare = score([sentence.text for sentence in sentences], references)
     (result,) = results_of({"dev": scores}, metrics_for(manifest.job))
     metric, checked, history = result.headline, METRICS[manifest.run.metric], History(folder)
     lengths, unit = source_lengths([sentence.source for sentence in sentences])
     groups = bands(lengths)
-    shown = best_typical_worst(quality(scores, manifest.job), lengths, _EXAMPLES)
+    shown = best_typical_worst(quality(bare, manifest.job), lengths, _EXAMPLES)
     write_page(
         folder / REPORT,
         "training.html",

@@ -45,7 +45,7 @@ def finish(keeper: Keeper, dev: Corpus, *, threads: int, clock: Clock) -> None:
     }
     with keeper.writing():
         (keeper.path / REPORT).unlink(missing_ok=True)  # a link there must not be followed
-        write_report(keeper.path, manifest.model_copy(update=changes), sentences, references)
+        write_report(keeper.path, manifest.model_copy(update=changes), sentences, scores)
     keeper.save({}, **changes)
 
 
