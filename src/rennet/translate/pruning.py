@@ -11,6 +11,7 @@ from rennet.translate.trail import Hypothesis
 
 MARGIN = 2.0  # in log-probability
 _WIDEST = 4 * MAX_BEAM
+_ROUNDING = 1e-4  # by which two searches may differ on one score
 
 
 def pruned_search(
@@ -19,11 +20,14 @@ def pruned_search(
     """Up to `n_best` hypotheses for each request. The first does not depend on `n_best`.
 
     Pruning leaves too few for a list, so a full search fills it with those that score no higher
-    than the first. Where some do score higher, that search is widened.
+    than the first. Where too few end that low, that search is widened.
     """
     margin = math.inf if search.coverage_penalty else MARGIN  # coverage is known only at the end
     found = beam_search(engine, requests, search, attention=attention, margin=margin, n_best=1)
     short, beam = list(range(len(requests))) if n_best > 1 else [], search.beam
+    if short and not search.coverage_penalty:
+        firsts = zip(requests, found, strict=True)
+        requests = [each._replace(ceiling=first.score + _ROUNDING) for each, (first,) in firsts]
     while short and beam <= _WIDEST:
         wider = search.model_copy(update={"beam": beam})
         size = max(len(requests) * search.beam // beam, 1)  # no more rows than at first

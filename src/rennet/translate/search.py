@@ -27,6 +27,7 @@ class Request(NamedTuple):
     banned: int = 0  # those that the source lacks
     offered: int = 0  # those that it has
     required: int = 0  # those of them that a translation should have
+    ceiling: float = math.inf  # no hypothesis may end with a higher score
 
 
 class _Beams(NamedTuple):
@@ -115,6 +116,8 @@ class _Contest:
     def __init__(self, requests: Sequence[Request], search: Search, margin: float) -> None:
         sets = np.array([(request.offered, request.required) for request in requests], np.int64)
         self._offered, self._required = sets.T
+        self._ceiling = np.array([request.ceiling for request in requests])
+        self._capped = np.isfinite(self._ceiling).any()
         self._alpha = search.length_penalty
         self._width = np.full(len(requests), search.beam)
         self._best_score = np.full(len(requests), -np.inf, "f4")  # of those that have ended
@@ -127,6 +130,9 @@ class _Contest:
         """The best continuations, which have `length` pieces, and the row that each grew from."""
         pieces, log_probs = _candidates(step, forced)
         totals = log_probs + beams.total[:, None]
+        if self._capped:
+            over = self._scores(beams, totals.T, length) > self._ceiling[beams.sentence]
+            totals[over.T & (pieces == END)] = -np.inf
         lead = self._best_score * self._lp(length)
         np.maximum.at(lead, beams.sentence, totals.max(1))
         floor = (lead - self._margin)[beams.sentence, None]
@@ -140,11 +146,16 @@ class _Contest:
         return _Beams(sentence, total[kept], piece, banned, node), parent
 
     def finish(self, ended: _Beams, length: int, trail: Trail) -> None:
-        missing = np.bitwise_count(self._required[ended.sentence] & ~ended.banned)
-        score = (ended.total - np.float32(_MISSING_COST) * missing) / self._lp(length)
+        score = self._scores(ended, ended.total, length)
         np.maximum.at(self._best_score, ended.sentence, score)
         np.subtract.at(self._width, ended.sentence, 1)
         trail.end(ended.sentence, ended.node, score, length)
+
+    def _scores(self, beams: _Beams, totals: Floats, length: int) -> Floats:
+        """Of hypotheses that end here, with log-probabilities [..., R]."""
+        missing = np.bitwise_count(self._required[beams.sentence] & ~beams.banned)
+        scores: Floats = (totals - np.float32(_MISSING_COST) * missing) / self._lp(length)
+        return scores
 
     def _lp(self, length: int) -> float:
         return math.pow((5 + length) / 6, self._alpha)
