@@ -53,6 +53,13 @@ def test_more_time_buys_a_larger_model_that_is_held_back_more():
     assert chosen(15, power=4)[0] == long
 
 
+def test_a_large_corpus_is_held_back_less_for_as_many_epochs():
+    large = Profile(pairs=150_000, job="sentences", target_pieces=2_250_000, fold="")
+    gentle, strict = chosen(300, profile=large)[0], chosen(60)[0]
+    assert (gentle.model.dropout, strict.model.dropout) == (0.2, 0.3)
+    assert gentle.recipe.subword_sampling == 0 < strict.recipe.subword_sampling
+
+
 def test_a_small_corpus_keeps_a_small_model_however_long_the_budget():
     small = Profile(pairs=3000, job="sentences", target_pieces=40_000, fold="")
     settings, large = chosen(600, profile=small)[0], chosen(600)[0]

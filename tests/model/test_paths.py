@@ -12,7 +12,7 @@ from rennet.corpus.ragged import Ragged
 from rennet.engines.protocol import Rows
 from rennet.engines.pytorch import TorchEngine
 from rennet.engines.runtime import OnnxEngine
-from rennet.model import Seq2Seq
+from rennet.model import Seq2Seq, bfloat16
 from rennet.model.qrnn import QuasiRecurrent
 from rennet.presets import PRESETS
 from rennet.training.loss import Batch, Objective
@@ -60,7 +60,7 @@ def test_tuned_path_has_the_plain_loss_and_gradients(preset, settings, monkeypat
     logits = model(source, target)[0].transpose(1, 2)
     plain = F.cross_entropy(logits, target, ignore_index=PAD, label_smoothing=0.1, reduction="sum")
     unsmoothed = F.cross_entropy(logits, target, ignore_index=PAD, reduction="sum")
-    tuned = Objective(model, 0.1, torch.float32)(Batch(source, target, None))
+    tuned = Objective(model, 0.1)(Batch(source, target, None))
     torch.testing.assert_close(tuned, (plain, unsmoothed))
     torch.testing.assert_close(
         gradients(tuned[0] / 3, model), gradients(plain / 3, model), atol=1e-4, rtol=1e-4
@@ -73,21 +73,33 @@ def test_a_qrnns_written_out_gradients_match_differences(backward):
     layer, x = QuasiRecurrent(3, 2).double(), torch.randn(2, 4, 3).double().requires_grad_()
 
     def read(x):
-        h, (c,) = layer.read(x, torch.tensor([4, 2]), backward=backward, need_c=True)
+        h, (c,) = layer.read(x, torch.tensor([4, 2]), backward=backward)
         return h, c
 
     assert torch.autograd.gradcheck(read, x)
 
 
-def test_bfloat16_products_stay_close():
-    model, batch = make("fast"), Batch(padded(SOURCES), padded(TARGETS), None)
-    exact, mixed = (
-        Objective(model, 0.1, kind)(batch)[0] for kind in (torch.float32, torch.bfloat16)
-    )
+@pytest.mark.parametrize("preset", PRESETS)
+def test_bfloat16_products_stay_close(preset, monkeypatch):
+    monkeypatch.setattr("rennet.training.loss._CPU_ROWS", 5)
+    model, batch = make(preset), Batch(padded(SOURCES), padded(TARGETS), None)
+    exact, mixed = (Objective(model, 0.1, halved=halved)(batch)[0] for halved in (False, True))
+    assert mixed != exact
     torch.testing.assert_close(mixed, exact, rtol=0.02, atol=0)
     torch.testing.assert_close(
         gradients(mixed, model), gradients(exact, model), atol=0.2, rtol=0.05
     )
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(1, 3), (32, 64), (33, 65)])
+def test_padding_to_few_shapes_adds_nothing_to_a_product(rows, columns):
+    """Small whole numbers are exact in bfloat16."""
+    torch.manual_seed(0)
+    shapes = (2, rows, columns), (5, columns), (5,), (2, rows, 5)
+    *inputs, gradient = (torch.randint(-1, 2, shape).float().requires_grad_() for shape in shapes)
+    plain, mixed = F.linear(*inputs), bfloat16.linear(*inputs)
+    assert torch.equal(mixed, plain)
+    torch.testing.assert_close(*(torch.autograd.grad(y, inputs, gradient) for y in (mixed, plain)))
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -107,7 +119,7 @@ def test_padding_never_changes_a_result(preset, source, target, other):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_short_pair_has_the_same_loss_beside_a_long_one(preset):
     objective, short, long = (
-        Objective(make(preset), 0.1, torch.float32),
+        Objective(make(preset), 0.1),
         [3, 4, END],
         [5] * 20 + [END],
     )

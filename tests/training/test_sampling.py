@@ -30,7 +30,7 @@ def test_a_small_vocabulary_is_not_sampled():
 def test_the_sampled_loss_estimates_the_full_one_and_equals_it_on_all_pieces():
     torch.manual_seed(0)
     model = Seq2Seq.from_preset("fast", PIECES, PIECES, embedding_size=16, hidden_size=16).eval()
-    objective, sampler = Objective(model, 0.0, torch.float32), Sampler(TARGETS, PIECES, 1)
+    objective, sampler = Objective(model, 0.0), Sampler(TARGETS, PIECES, 1)
     pieces = torch.from_numpy(TARGETS.padded(ROWS))
 
     def loss(sample):

@@ -33,8 +33,10 @@ class Attention(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         return self.attend(query, self.remember(encoded, lengths))
 
-    def remember(self, encoded: Tensor, lengths: Tensor | None = None) -> Memory:
-        return Memory(*self.project(encoded), padding_of(encoded, lengths))
+    def remember(
+        self, encoded: Tensor, lengths: Tensor | None = None, product: Product = F.linear
+    ) -> Memory:
+        return Memory(*self.project(encoded, product), padding_of(encoded, lengths))
 
     def attend(
         self, query: Tensor, memory: Memory, position: int = 0, product: Product = F.linear
@@ -43,7 +45,7 @@ class Attention(nn.Module):
         context = F.dropout(weights, self.dropout, self.training) @ memory.values
         return context.transpose(1, 2).flatten(2), weights
 
-    def project(self, encoded: Tensor) -> tuple[Tensor, Tensor]:
+    def project(self, encoded: Tensor, product: Product) -> tuple[Tensor, Tensor]:
         """Keys and values."""
         return encoded.unsqueeze(1), encoded.unsqueeze(1)
 
@@ -79,8 +81,8 @@ class AdditiveAttention(Attention):
         self.key = nn.Linear(size, size)
         self.v = nn.Parameter(torch.empty(size).uniform_(-(size**-0.5), size**-0.5))
 
-    def project(self, encoded: Tensor) -> tuple[Tensor, Tensor]:
-        return self.key(encoded).unsqueeze(1), encoded.unsqueeze(1)
+    def project(self, encoded: Tensor, product: Product) -> tuple[Tensor, Tensor]:
+        return product(encoded, self.key.weight, self.key.bias).unsqueeze(1), encoded.unsqueeze(1)
 
     def score(self, query: Tensor, keys: Tensor, position: int, product: Product) -> Tensor:
         projected = product(query, self.query.weight, None).unsqueeze(2)  # [B, T, 1, H]
@@ -97,8 +99,9 @@ class MultiHeadAttention(Attention):
         self.key = nn.Linear(size, size, bias=False)
         self.value = nn.Linear(size, size)
 
-    def project(self, encoded: Tensor) -> tuple[Tensor, Tensor]:
-        return self._split(self.key(with_positions(encoded))), self._split(self.value(encoded))
+    def project(self, encoded: Tensor, product: Product) -> tuple[Tensor, Tensor]:
+        keys = product(with_positions(encoded), self.key.weight, None)
+        return self._split(keys), self._split(product(encoded, self.value.weight, self.value.bias))
 
     def score(self, query: Tensor, keys: Tensor, position: int, product: Product) -> Tensor:
         projected = product(with_positions(query, position), self.query.weight, self.query.bias)

@@ -73,8 +73,10 @@ class Decoder(nn.Module):
         through = self.config.wiring == "before" or self.config.input_feeding
         return through and self.attention is not None
 
-    def start(self, encoded: Tensor, lengths: Tensor, first: State) -> tuple[Memory | None, State]:
-        memory = self.attention.remember(encoded, lengths) if self.attention else None
+    def start(
+        self, encoded: Tensor, lengths: Tensor, first: State, product: Product = F.linear
+    ) -> tuple[Memory | None, State]:
+        memory = self.attention.remember(encoded, lengths, product) if self.attention else None
         fed = [torch.zeros_like(first[0])] if self.config.input_feeding else []
         return memory, [*first, *fed]
 

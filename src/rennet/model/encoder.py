@@ -2,10 +2,11 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from rennet.config import Architecture
 from rennet.model.cells import Recurrent, recurrent
-from rennet.model.layers import Dropout, Embedding, State, norm
+from rennet.model.layers import Dropout, Embedding, Product, State, norm
 from rennet.model.qrnn import QuasiRecurrent
 
 
@@ -21,12 +22,15 @@ class EncoderLayer(nn.Module):
         self.need_c = config.first_state == "copy"
         self.norm = norm(config, config.hidden_size)
 
-    def forward(self, x: Tensor, lengths: Tensor) -> tuple[Tensor, list[State]]:
+    def forward(self, x: Tensor, lengths: Tensor, product: Product) -> tuple[Tensor, list[State]]:
         """Outputs [B, S, H], and each direction's last state."""
         outputs, lasts = [], []
         for backward, rnn in enumerate(self.directions):
-            assert isinstance(rnn, Recurrent | QuasiRecurrent)
-            output, last = rnn.read(x, lengths, backward=bool(backward), need_c=self.need_c)
+            if isinstance(rnn, QuasiRecurrent):
+                output, last = rnn.read(x, lengths, backward=bool(backward), product=product)
+            else:
+                assert isinstance(rnn, Recurrent)
+                output, last = rnn.read(x, lengths, backward=bool(backward), need_c=self.need_c)
             outputs.append(output)
             lasts.append(last)
         h = torch.cat(outputs, -1)
@@ -45,11 +49,13 @@ class Encoder(nn.Module):
             size, halved = config.hidden_size, config.bridges_backward_half
             self.bridge = nn.Linear(size // 2 if halved else size, self.state_parts * size)
 
-    def forward(self, source: Tensor, lengths: Tensor) -> tuple[Tensor, State]:
+    def forward(
+        self, source: Tensor, lengths: Tensor, product: Product = F.linear
+    ) -> tuple[Tensor, State]:
         """From pieces [B, S] and their lengths [B], h [B, S, H] and the decoder's first state."""
         x, lasts = self.drop_source(self.embedding(source)), []
         for index, layer in enumerate(self.layers):
-            x, last = layer(self.drop_layer(x) if index else x, lengths)
+            x, last = layer(self.drop_layer(x) if index else x, lengths, product)
             lasts.append(last)
         return x, self._first_state(lasts)
 

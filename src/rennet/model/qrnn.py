@@ -35,12 +35,12 @@ class QuasiRecurrent(nn.Module):
         return h, [c[:, -1]]
 
     def read(
-        self, x: Tensor, lengths: Tensor, *, backward: bool, need_c: bool
+        self, x: Tensor, lengths: Tensor, *, backward: bool, product: Product = F.linear
     ) -> tuple[Tensor, State]:
         """Read padded sentences from a zero state, which padding leaves as it is."""
         zero = x.new_zeros(len(x), self.gates.out_features // 3)
         padding = torch.arange(x.size(1), device=x.device) >= lengths.unsqueeze(1)
-        h, c = _pool(self.gates(x), zero, padding, backward)
+        h, c = _pool(product(x, self.gates.weight, self.gates.bias), zero, padding, backward)
         return h, [c[:, 0 if backward else -1]]
 
 

@@ -16,6 +16,7 @@ from rennet.model.attention import AlignmentHead
 from rennet.model.decoder import Decoded, Decoder
 from rennet.model.deferred import DeferredProduct
 from rennet.model.encoder import Encoder
+from rennet.model.layers import Product
 from rennet.presets import resolve
 
 
@@ -66,19 +67,19 @@ class Seq2Seq(nn.Module):
         return self.decoder.logits(decoded.features), decoded.weights
 
     def force(
-        self, source: Tensor, target: Tensor, *, plain: bool = False
+        self, source: Tensor, target: Tensor, *, plain: bool = False, product: Product = F.linear
     ) -> tuple[Decoded, Tensor | None]:
         """Teacher forcing by the fastest path for this wiring, and the alignment head's scores."""
         lengths = (source != PAD).sum(1)
-        encoded, first = self.encoder(source, lengths)
-        memory, state = self.decoder.start(encoded, lengths, first)
+        encoded, first = self.encoder(source, lengths, product)
+        memory, state = self.decoder.start(encoded, lengths, first, product)
         embedded = self.decoder.embed(F.pad(target[:, :-1], (1, 0), value=PAD))
         if plain:
             return self.decoder.unroll(embedded, state, memory), None
         if self.decoder.is_stepwise:
             decoded = self.decoder.unroll(embedded, state, memory, DeferredProduct())
         else:
-            decoded = self.decoder(embedded, state, memory)
+            decoded = self.decoder(embedded, state, memory, product=product)
         if self.aligner is None:
             return decoded, None
         return decoded, self.aligner(embedded, decoded.features, encoded, lengths)

@@ -53,7 +53,7 @@ class Checker:
 
     @torch.no_grad()
     def __call__(self, model: Seq2Seq) -> Check:
-        objective = Objective(model.eval(), 0, torch.float32)
+        objective = Objective(model.eval(), 0)
         device = model.decoder.output_weight.device
         batches = (Batch.of(self._data, rows, device) for rows in by_length(self._data, _TOKENS))
         loss = sum(float(objective(batch)[1]) for batch in batches) / len(self._data.target.values)

@@ -50,9 +50,11 @@ def fit(
     if ranks.size > 1:
         learner.rehearse()
     where = f"{ranks.device.type}, {threads} thread{'s' * (threads > 1)}"
+    precision = ", with bfloat16 products" if learner.halved else ""
     display.say(
         f"Training {manifest.settings.preset}: {run.parameters:,} parameters, on {where}"
-        + (f" in each of {ranks.size} processes." if ranks.size > 1 else ".")
+        + (f" in each of {ranks.size} processes" if ranks.size > 1 else "")
+        + f"{precision}."
     )
     try:
         Loop(run, recipe, data, learner, checker, pace, ranks, keeper, clock, display).train(stops)

@@ -12,6 +12,7 @@ from rennet.corpus.halving import Halver
 from rennet.corpus.ragged import Integers
 from rennet.errors import Error
 from rennet.folder import Manifest, Run, Weights
+from rennet.model import bfloat16
 from rennet.model.seq2seq import Seq2Seq
 from rennet.training.average import Average
 from rennet.training.heap import Heap
@@ -22,6 +23,7 @@ from rennet.training.ranks import Ranks
 from rennet.training.sampling import Sampler
 
 _MODEL = "model."  # before a weight's name in a checkpoint; the rest is training's own
+_LEAST_HALVED_WIDTH = 192  # the products of a narrower model are a small part of its step
 
 
 @contextmanager
@@ -59,7 +61,9 @@ class Learner:
         self._data, self._sampler = data, Sampler(data.target, pieces[1], self._seed)
         self.model = Seq2Seq(manifest.settings.model, *pieces).to(ranks.device)
         self.model.load_arrays(weights)
-        objective = Objective(self.model, self._recipe.label_smoothing, _products(ranks.device))
+        wide = self.model.config.hidden_size >= _LEAST_HALVED_WIDTH
+        self.halved = wide and bfloat16.is_native(ranks.device)
+        objective = Objective(self.model, self._recipe.label_smoothing, halved=self.halved)
         self._halver, self._heap = halver, Heap()
         self._shared = ranks.wrap(objective)
         self._optimizer = Optimizer(self.model, self._recipe)
@@ -125,9 +129,3 @@ class Learner:
             torch.default_generator.manual_seed(seed)
         else:
             torch.manual_seed(seed)
-
-
-def _products(device: torch.device) -> torch.dtype:
-    """The type of the output layer's products, which are the largest of a step."""
-    native = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.bfloat16 if native else torch.float32

@@ -10,6 +10,7 @@ from rennet.config import PAD
 from rennet.corpus.encoded import Encoded
 from rennet.corpus.links import UNLINKED
 from rennet.corpus.ragged import Integers
+from rennet.model import bfloat16
 from rennet.model.seq2seq import Seq2Seq
 from rennet.training.sampling import Sample
 
@@ -47,29 +48,30 @@ class OutputLoss(torch.autograd.Function):
         bias: Tensor,
         targets: Tensor,  # [N]
         smoothing: float,
-        products: torch.dtype,
+        halved: bool,  # whether the products are in bfloat16
     ) -> tuple[Tensor, Tensor]:
         rows = _CPU_ROWS if features.is_cpu else _GPU_ROWS
         likelihood, uniform = features.new_zeros(()), features.new_zeros(())
         for_features, for_weight, for_bias = [], torch.zeros_like(weight), torch.zeros_like(bias)
-        w, b = weight.to(products), bias.to(products)
-        for x, y in zip(
-            torch.split(features.to(products), rows),
-            torch.split(targets[:, None], rows),
-            strict=True,
+        factor = bfloat16.factor if halved else Tensor.detach
+        w, (pieces, size) = factor(weight), weight.shape
+        for part, y in zip(
+            torch.split(features, rows), torch.split(targets[:, None], rows), strict=True
         ):
-            log_probs = F.linear(x, w, b).log_softmax(-1, dtype=features.dtype)
+            x = factor(part)
+            logits = (x @ w.T)[: len(y), :pieces] + bias if halved else F.linear(x, w, bias)
+            log_probs = logits.log_softmax(-1)
             likelihood += log_probs.gather(1, y).sum()
-            uniform += log_probs.sum() / len(weight)
-            error = log_probs.exp_().sub_(smoothing / len(weight))  # p minus the smoothed target
+            uniform += log_probs.sum() / pieces
+            error = log_probs.exp_().sub_(smoothing / pieces)  # p minus the smoothed target
             error.scatter_add_(1, y, error.new_full(y.shape, smoothing - 1))
             for_bias += error.sum(0)
-            error = error.to(products)
-            for_features.append(error @ w)
-            if products == weight.dtype:
-                for_weight.addmm_(error.T, x)
+            error = factor(error)
+            for_features.append((error @ w)[: len(y), :size])
+            if halved:
+                for_weight += (error.T @ x)[:pieces, :size]
             else:
-                for_weight += error.T @ x
+                for_weight.addmm_(error.T, x)
         ctx.save_for_backward(torch.cat(for_features).to(features.dtype), for_weight, for_bias)
         plain = -likelihood
         ctx.mark_non_differentiable(plain)
@@ -83,12 +85,13 @@ class OutputLoss(torch.autograd.Function):
 class Objective(nn.Module):
     """A batch's summed loss and negative log-likelihood, as a module that ranks can share."""
 
-    def __init__(self, model: Seq2Seq, smoothing: float, products: torch.dtype) -> None:
+    def __init__(self, model: Seq2Seq, smoothing: float, *, halved: bool = False) -> None:
         super().__init__()
-        self.model, self.smoothing, self.products = model, smoothing, products
+        self.model, self.smoothing, self.halved = model, smoothing, halved
 
     def forward(self, batch: Batch, sample: Sample | None = None) -> tuple[Tensor, Tensor]:
-        decoded, scores = self.model.force(batch.source, batch.target)
+        product = bfloat16.linear if self.halved else F.linear
+        decoded, scores = self.model.force(batch.source, batch.target, product=product)
         decoder, real = self.model.decoder, (batch.target != PAD).flatten().nonzero()[:, 0]
         weight, targets = decoder.output_weight, batch.target.flatten()[real]
         bias: Tensor = decoder.output.bias
@@ -102,7 +105,7 @@ class Objective(nn.Module):
             bias,
             targets,
             self.smoothing,
-            self.products,
+            self.halved,
         )
         if scores is not None and batch.links is not None:
             links = batch.links[:, :-1].flatten()
