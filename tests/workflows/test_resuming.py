@@ -67,6 +67,21 @@ def test_the_average_of_the_weights_resumes_exactly(train, stop_after, outcome, 
     assert straight["files"]["weights"] != last["files"]["weights"]
 
 
+def test_a_run_in_bfloat16_resumes_exactly(
+    train, stop_after, outcome, tmp_path, monkeypatch, capsys
+):
+    def run(name, native):
+        monkeypatch.setattr("rennet.model.bfloat16.is_native", lambda device: native)
+        config = {"model": {"hidden_size": 192, "encoder_layers": 1, "decoder_layers": 1}}
+        config["recipe"] = {"batch_size": 60, "primed": False}
+        train(tmp_path / name, steps=3, config=config, resume=True)
+        assert ("with bfloat16 products" in capsys.readouterr().err) == native
+        return outcome(tmp_path / name)["files"]
+
+    stop_after(2, lambda: run("broken", True))
+    assert run("broken", True) == run("straight", True) != run("float32", False)
+
+
 def test_resuming_needs_no_option_repeated(stopped, few_pairs, unbroken, outcome):
     assert rennet.load(stopped).translate("Le chat voit un loup.").source
     rennet.train(few_pairs, stopped, resume=True, threads=1)

@@ -47,4 +47,4 @@ class _Linear(torch.autograd.Function):
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
     """Use it in place of `F.linear`."""
     output: Tensor = _Linear.apply(x.flatten(0, -2), weight, bias)  # type: ignore[no-untyped-call]
-    return output.view(*x.shape[:-1], -1)
+    return output.view(*x.shape[:-1], len(weight))
