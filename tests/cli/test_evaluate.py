@@ -121,6 +121,11 @@ def test_sources_that_the_model_was_trained_on_are_counted(model_folder, pairs):
     assert "3 of these 4 sources are in it" in evaluate("mixed.tsv", "-m", model_folder).stderr
 
 
+def test_the_bundled_model_knows_what_it_was_trained_on():
+    write("mixed.tsv", ["Merci !\tThanks!", "Le loup vert lit un tapis.\tThe wolf reads."])
+    assert "1 of these 2 sources" in evaluate("mixed.tsv").stderr
+
+
 def test_a_model_may_be_shared_without_its_fingerprints(model_folder, pairs):
     shutil.copytree(model_folder, "shared", ignore=shutil.ignore_patterns("seen-*"))
     write("seen.tsv", map("\t".join, pairs[:3]))
