@@ -85,10 +85,9 @@ CODE = regex.compile(
     "|".join(f"(?P<{kind}>{'|'.join(patterns)})" for kind, patterns in _PATTERNS.items()), regex.V1
 )
 # Without one of these, a line holds nothing that CODE finds.
-_HINT = regex.compile(
-    rf"[^\p{{L}}\p{{M}}\d\s.,!?'’\"«»。，！？-]|\.\w|--|^\s*+[-\d]|(?<!\S)[^\s{UNSPACED}]{{64}}|\u20e3|ℹ"
-    rf"|(?<=[{UNSPACED}\p{{P}}])[^\s{UNSPACED}]{{64}}"
-)
+_HINT = regex.compile(r"[[^\p{L}\p{M}\d\s.,!?'’\"«»。，！？\-]\u20e3ℹ]|\.\w|--", regex.V1)
+_ITEM = regex.compile(r"\s*+[-\d]")
+_KEY = regex.compile(rf"(?<=^|[\s{UNSPACED}\p{{P}}])[^\s{UNSPACED}]{{64}}")
 _SCRIPTS = (
     "Latin Greek Cyrillic Armenian Hebrew Arabic Syriac Thaana Nko Devanagari Bengali Gurmukhi "
     "Gujarati Oriya Tamil Telugu Kannada Malayalam Sinhala Thai Lao Tibetan Myanmar Georgian "
@@ -109,7 +108,7 @@ class Finder:
 
     def find(self, line: str) -> list[Span]:
         """The protected spans of `line`, in order."""
-        if self._known.issuperset(line) and not _HINT.search(line):
+        if self._known.issuperset(line) and not _may_hold_code(line):
             return []
         found: list[tuple[int, int, Kind]] = []
         done = 0
@@ -128,6 +127,10 @@ class Finder:
         return [
             (*match.span(), match.lastgroup) for match in self._unseen.finditer(line, start, end)
         ]
+
+
+def _may_hold_code(line: str) -> bool:
+    return bool(_HINT.search(line) or _ITEM.match(line) or (len(line) >= 64 and _KEY.search(line)))
 
 
 def _unseen(characters: str) -> "regex.Pattern[str]":
