@@ -35,17 +35,26 @@ _FOR_WORDS = Shape("lstm", 128, 2, 2, 0.75)
 _RATES_FOR_WORDS = {"learning_rate": 0.012, "muon_rate": 0.03}
 _DROPOUT = {3: 0.1, 9: 0.15, 13: 0.2, 18: 0.25, float("inf"): 0.3}  # for up to this many epochs
 _LARGE_CORPUS, _MOST_DROPOUT_ON_LARGE = 1_000_000, 0.2  # pieces: more than a model learns by heart
+
+
+class Restraint(NamedTuple):
+    name: str
+    what: str
+    settings: Layer
+    least_epochs: int
+    jobs: tuple[Job, ...] = ("sentences",)
+    most_pieces: float = float("inf")  # in the corpus
+
+
 _SAMPLING = {"text": {"units": "subwords"}, "recipe": {"subword_sampling": 0.05}}
-_RESTRAINTS: list[tuple[int, tuple[Job, ...], str, str, Layer]] = [
-    (16, ("sentences", "words"), "weights", "a running average", {"recipe": {"averaged": True}}),
-    (
-        16,
-        ("sentences",),
-        "extra pairs",
-        "two that end in punctuation, joined",
-        {"recipe": {"joined": True}},
+_RESTRAINTS = [
+    Restraint(
+        "weights", "a running average", {"recipe": {"averaged": True}}, 16, ("sentences", "words")
     ),
-    (24, ("sentences",), "sampling", "one subword in 20 cut in two", _SAMPLING),
+    Restraint(
+        "extra pairs", "two that end in punctuation, joined", {"recipe": {"joined": True}}, 16
+    ),
+    Restraint("sampling", "one subword in 20 cut in two", _SAMPLING, 24, most_pieces=_LARGE_CORPUS),
 ]
 
 
@@ -111,10 +120,6 @@ class Rule:
         pieces = min(self._epochs_at(1), _USEFUL_EPOCHS) * self.profile.target_pieces
         return next(shape for most, shape in _SHAPES.items() if pieces <= most)
 
-    @property
-    def _is_large(self) -> bool:
-        return self.profile.target_pieces > _LARGE_CORPUS
-
     def _units(self) -> Choice:
         if self.profile.job == "words":
             text: Layer = {"units": "symbols", "copying": False}
@@ -148,7 +153,7 @@ class Rule:
         rate = next(rate for most, rate in _DROPOUT.items() if self.epochs <= most)
         epochs = f"{self.epochs:,.0f}" if self.epochs >= 2 else f"{self.epochs:.2g}"
         why = f"for the {epochs} or so epochs that the budget buys"
-        if self._is_large and rate > _MOST_DROPOUT_ON_LARGE:
+        if self.profile.target_pieces > _LARGE_CORPUS and rate > _MOST_DROPOUT_ON_LARGE:
             rate, why = _MOST_DROPOUT_ON_LARGE, "a corpus this large is not learnt by heart"
         return Choice("dropout", f"{rate:g}", why, {"model": {"dropout": rate}})
 
@@ -156,7 +161,8 @@ class Rule:
         """What pays only once the corpus has been seen many times."""
         return [
             Choice(name, what, f"it pays from {least} epochs on", settings)
-            for least, jobs, name, what, settings in _RESTRAINTS
-            if self.epochs >= least and self.profile.job in jobs
-            if not (self._is_large and settings is _SAMPLING)
+            for name, what, settings, least, jobs, most in _RESTRAINTS
+            if self.epochs >= least
+            and self.profile.job in jobs
+            and self.profile.target_pieces <= most
         ]
