@@ -83,7 +83,7 @@ def test_a_qrnns_written_out_gradients_match_differences(backward):
 def test_bfloat16_products_stay_close(preset, monkeypatch):
     monkeypatch.setattr("rennet.training.loss._CPU_ROWS", 5)
     model, batch = make(preset), Batch(padded(SOURCES), padded(TARGETS), None)
-    exact, mixed = (Objective(model, 0.1, halved=halved)(batch)[0] for halved in (False, True))
+    exact, mixed = (Objective(model, 0.1, in_bfloat16=each)(batch)[0] for each in (False, True))
     assert mixed != exact
     torch.testing.assert_close(mixed, exact, rtol=0.02, atol=0)
     torch.testing.assert_close(

@@ -50,7 +50,7 @@ def fit(
     if ranks.size > 1:
         learner.rehearse()
     where = f"{ranks.device.type}, {threads} thread{'s' * (threads > 1)}"
-    precision = ", with bfloat16 products" if learner.halved else ""
+    precision = ", with bfloat16 products" if learner.in_bfloat16 else ""
     display.say(
         f"Training {manifest.settings.preset}: {run.parameters:,} parameters, on {where}"
         + (f" in each of {ranks.size} processes" if ranks.size > 1 else "")

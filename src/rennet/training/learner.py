@@ -23,7 +23,7 @@ from rennet.training.ranks import Ranks
 from rennet.training.sampling import Sampler
 
 _MODEL = "model."  # before a weight's name in a checkpoint; the rest is training's own
-_LEAST_HALVED_WIDTH = 192  # the products of a narrower model are a small part of its step
+_LEAST_BFLOAT16_WIDTH = 192  # the products of a narrower model are a small part of its step
 
 
 @contextmanager
@@ -61,9 +61,11 @@ class Learner:
         self._data, self._sampler = data, Sampler(data.target, pieces[1], self._seed)
         self.model = Seq2Seq(manifest.settings.model, *pieces).to(ranks.device)
         self.model.load_arrays(weights)
-        wide = self.model.config.hidden_size >= _LEAST_HALVED_WIDTH
-        self.halved = wide and bfloat16.is_native(ranks.device)
-        objective = Objective(self.model, self._recipe.label_smoothing, halved=self.halved)
+        wide = self.model.config.hidden_size >= _LEAST_BFLOAT16_WIDTH
+        self.in_bfloat16 = wide and bfloat16.is_native(ranks.device)
+        objective = Objective(
+            self.model, self._recipe.label_smoothing, in_bfloat16=self.in_bfloat16
+        )
         self._halver, self._heap = halver, Heap()
         self._shared = ranks.wrap(objective)
         self._optimizer = Optimizer(self.model, self._recipe)

@@ -48,18 +48,18 @@ class OutputLoss(torch.autograd.Function):
         bias: Tensor,
         targets: Tensor,  # [N]
         smoothing: float,
-        halved: bool,  # whether the products are in bfloat16
+        in_bfloat16: bool,
     ) -> tuple[Tensor, Tensor]:
         rows = _CPU_ROWS if features.is_cpu else _GPU_ROWS
         likelihood, uniform = features.new_zeros(()), features.new_zeros(())
         for_features, for_weight, for_bias = [], torch.zeros_like(weight), torch.zeros_like(bias)
-        factor = bfloat16.factor if halved else Tensor.detach
+        factor = bfloat16.factor if in_bfloat16 else Tensor.detach
         w, (pieces, size) = factor(weight), weight.shape
         for part, y in zip(
             torch.split(features, rows), torch.split(targets[:, None], rows), strict=True
         ):
             x = factor(part)
-            logits = (x @ w.T)[: len(y), :pieces] + bias if halved else F.linear(x, w, bias)
+            logits = (x @ w.T)[: len(y), :pieces] + bias if in_bfloat16 else F.linear(x, w, bias)
             log_probs = logits.log_softmax(-1)
             likelihood += log_probs.gather(1, y).sum()
             uniform += log_probs.sum() / pieces
@@ -68,7 +68,7 @@ class OutputLoss(torch.autograd.Function):
             for_bias += error.sum(0)
             error = factor(error)
             for_features.append((error @ w)[: len(y), :size])
-            if halved:
+            if in_bfloat16:
                 for_weight += (error.T @ x)[:pieces, :size]
             else:
                 for_weight.addmm_(error.T, x)
@@ -85,12 +85,12 @@ class OutputLoss(torch.autograd.Function):
 class Objective(nn.Module):
     """A batch's summed loss and negative log-likelihood, as a module that ranks can share."""
 
-    def __init__(self, model: Seq2Seq, smoothing: float, *, halved: bool = False) -> None:
+    def __init__(self, model: Seq2Seq, smoothing: float, *, in_bfloat16: bool = False) -> None:
         super().__init__()
-        self.model, self.smoothing, self.halved = model, smoothing, halved
+        self.model, self.smoothing, self.in_bfloat16 = model, smoothing, in_bfloat16
 
     def forward(self, batch: Batch, sample: Sample | None = None) -> tuple[Tensor, Tensor]:
-        product = bfloat16.linear if self.halved else F.linear
+        product = bfloat16.linear if self.in_bfloat16 else F.linear
         decoded, scores = self.model.force(batch.source, batch.target, product=product)
         decoder, real = self.model.decoder, (batch.target != PAD).flatten().nonzero()[:, 0]
         weight, targets = decoder.output_weight, batch.target.flatten()[real]
@@ -105,7 +105,7 @@ class Objective(nn.Module):
             bias,
             targets,
             self.smoothing,
-            self.halved,
+            self.in_bfloat16,
         )
         if scores is not None and batch.links is not None:
             links = batch.links[:, :-1].flatten()
