@@ -28,7 +28,7 @@ CONFIG = {
     "recipe": {"checkpoint_seconds": 0, "warmup_steps": 4, "batch_size": 150},
 }
 # Loaded once and never used here, so that forked processes start at no cost and with no threads.
-MODULES = ("training.fit", "workflows.train", "workflows.finishing", "engines.runtime")
+MODULES = ("training.loop", "workflows.train.run", "workflows.train.finish", "engines.onnx.engine")
 
 
 def train(path: Path) -> None:

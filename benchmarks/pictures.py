@@ -10,7 +10,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 import rennet
-from rennet.report.history import History
+from rennet.report.charts import History
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 GERMAN = "Ein Mann mit einem roten Hut spielt auf der Straße Gitarre."

@@ -18,10 +18,10 @@ import torch
 import rennet
 from rennet.corpus.pairs import Reading
 from rennet.corpus.read import read
-from rennet.engines.runtime import OnnxEngine
+from rennet.engines.onnx.engine import OnnxEngine
 from rennet.folder import read_manifest
-from rennet.training.learner import Learner
-from rennet.translate import decoding
+from rennet.training.step import Trainer
+from rennet.translate import raw
 
 LANGUAGES = {"source_language": "de", "target_language": "en"}
 PROFILED = range(10, 20)  # steps, which sample the output layer
@@ -29,20 +29,20 @@ PRODUCTS = {"aten::mm", "aten::addmm", "aten::addmm_", "aten::bmm", "aten::baddb
 
 
 def training(data: Path, model: Path) -> Counter[str]:
-    seconds, step = Counter[str](), Learner.step
+    seconds, step = Counter[str](), Trainer.step
 
-    def profiled(learner, rows, run, share):
+    def profiled(trainer, rows, run, share):
         if run.steps not in PROFILED:
-            return step(learner, rows, run, share)
+            return step(trainer, rows, run, share)
         with torch.profiler.profile() as profile:
-            loss = step(learner, rows, run, share)
+            loss = step(trainer, rows, run, share)
         for event in profile.key_averages():
             kind = "matrix products" if event.key in PRODUCTS else "the rest"
             seconds[kind] += event.self_cpu_time_total / 1e6
         return loss
 
     config = read_manifest(model).settings.model_dump()
-    with tempfile.TemporaryDirectory() as folder, mock.patch.object(Learner, "step", profiled):
+    with tempfile.TemporaryDirectory() as folder, mock.patch.object(Trainer, "step", profiled):
         options = {"dev": [("Ein Hund.", "A dog.")], "steps": 25, "threads": 2, "quiet": True}
         rennet.train(data / "train", folder, config=config, **options, **LANGUAGES)
     return seconds
@@ -63,7 +63,7 @@ def translating(data: Path, model: Path, beam: int) -> Counter[str]:
     parts = {
         "encoder": (OnnxEngine, "start"),
         "decoder steps": (OnnxEngine, "step"),
-        "search": (decoding, "pruned_search"),
+        "search": (raw, "pruned_search"),
     }
     sources = read(data / "val", Reading(**LANGUAGES)).sources
     with ExitStack() as stack:

@@ -12,10 +12,11 @@ from pathlib import Path
 from command import rennet
 from machine import REFERENCE_GFLOPS, gflops
 
+from rennet.corpus.clean import clean
 from rennet.corpus.pairs import Reading
-from rennet.corpus.preparation import in_classic_subset, tutorial
-from rennet.corpus.read import read
-from rennet.corpus.split import prepare
+from rennet.corpus.read import read, read_pairs
+from rennet.corpus.split import split_pairs
+from rennet.tokens.preparation import in_classic_subset, tutorial
 
 VARIANTS = Path(__file__).parent / "variants" / "tutorial"
 
@@ -25,7 +26,9 @@ def write_split(data: Path, work: Path) -> None:
     pairs = zip(map(tutorial, corpus.sources), map(tutorial, corpus.targets), strict=True)
     train, test = [pair for pair in pairs if in_classic_subset(*pair)], []
     while len(test) < 900:
-        split = prepare(train, None, Reading(), seed=1)
+        pairs = read_pairs(train, None, Reading())
+        clean(pairs.statistics)
+        split = split_pairs(pairs, seed=1)
         train = list(zip(split.train.sources, split.train.targets, strict=True))
         test += zip(split.dev.sources, split.dev.targets, strict=True)
     work.mkdir(parents=True, exist_ok=True)

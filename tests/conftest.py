@@ -5,6 +5,9 @@ import pytest
 from hypothesis import settings
 
 import rennet
+from rennet.corpus.clean import clean
+from rennet.corpus.read import read_pairs
+from rennet.corpus.split import split_pairs
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # tiny models only lose by threads
 
@@ -47,3 +50,15 @@ def model_folder(tmp_path_factory, pairs, tiny):
     languages = {"source_language": "fr", "target_language": "en"}
     rennet.train(pairs, folder, steps=150, config=tiny, quiet=True, **languages)
     return folder
+
+
+@pytest.fixture(scope="session")
+def prepare():
+    """Reads, cleans and splits, as training does."""
+
+    def run(data, dev, reading, *, seed, **options):
+        pairs = read_pairs(data, dev, reading, **options)
+        clean(pairs.statistics)
+        return split_pairs(pairs, seed)
+
+    return run

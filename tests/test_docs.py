@@ -1,5 +1,6 @@
 import re
 import runpy
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -38,3 +39,17 @@ def test_the_pytorch_example_runs(tmp_path):
     (tmp_path / "example.py").write_text(code[1], encoding="utf-8")
     names = runpy.run_path(str(tmp_path / "example.py"))
     assert (names["logits"].shape, names["weights"].shape) == ((1, 3, 80), (2, 1, 3, 7))
+
+
+def test_the_architecture_names_only_files_that_exist():
+    text = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    names = set(re.findall(r"`([\w/]+(?:\.py|/))`", text))
+    homes = (ROOT, ROOT / "src/rennet")
+    assert len(names) > 50
+    assert [name for name in names if not any((home / name).exists() for home in homes)] == []
+
+
+def test_no_class_name_means_two_things():
+    sources = (path.read_text(encoding="utf-8") for path in (ROOT / "src").rglob("*.py"))
+    names = Counter(name for text in sources for name in re.findall(r"(?m)^class ([A-Z]\w+)", text))
+    assert [name for name, count in names.items() if count > 1] == []

@@ -64,7 +64,7 @@ def test_the_tutorial_has_both_its_recipes_and_ours():
 
 
 @pytest.mark.parametrize(
-    ("wishes", "message"),
+    ("overrides", "message"),
     [
         ({"preset": "transformer"}, "no preset 'transformer'"),
         ({"model": {"hiden_size": 8}}, "model.hiden_size is not a setting"),
@@ -79,9 +79,9 @@ def test_the_tutorial_has_both_its_recipes_and_ours():
         ({"model": {"attention": "none"}, "search": {"coverage_penalty": 1}}, "coverage_penalty"),
     ],
 )
-def test_nonsense_is_refused_by_name(wishes, message):
+def test_nonsense_is_refused_by_name(overrides, message):
     with pytest.raises(rennet.Error, match=message):
-        resolve(wishes)
+        resolve(overrides)
 
 
 def test_a_settings_file_may_come_from_windows(tmp_path):

@@ -52,7 +52,7 @@ class Ours:
         ]
 
     def lengths(self, task: Task) -> list[int]:
-        """The pieces that we write for each source by default, the end mark among them."""
+        """The pieces that we write for each source by default, the end symbol among them."""
         return self._count(self._pass(task, "rennet")["outputs"])
 
     def _count(self, outputs: list[str]) -> list[int]:

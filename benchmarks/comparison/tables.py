@@ -104,7 +104,7 @@ def _decoding(stage: Figures) -> list[str]:
         "## Decoding speed",
         f"{_machine(stage)}. The {split}, from text to text, with our `--minutes "
         f"{stage['budget']:g}` model. CTranslate2 has random weights and writes as many pieces as "
-        "we do, end marks included; the ratio is to its faster shape.",
+        "we do, end symbols included; the ratio is to its faster shape.",
     ]
     for task, count in stage["sentences"].items():
         rows = [row for row in stage["rows"] if row["task"] == task]

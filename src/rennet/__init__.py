@@ -8,7 +8,7 @@ from rennet.errors import Error
 if TYPE_CHECKING:
     from rennet.translate.result import Translation
     from rennet.translate.translator import Translator, load
-    from rennet.workflows.train import train
+    from rennet.workflows.train.run import train
 
 __version__ = "0.1.0"
 __all__ = ["Error", "Translation", "Translator", "load", "train"]
@@ -18,7 +18,7 @@ _HOMES = {
     "Translation": "rennet.translate.result",
     "Translator": "rennet.translate.translator",
     "load": "rennet.translate.translator",
-    "train": "rennet.workflows.train",
+    "train": "rennet.workflows.train.run",
 }
 
 

@@ -3,27 +3,25 @@
 The defaults are the `fast` preset. A saved model stores every value, so they are free to change.
 """
 
+import os
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
-
-# Unicode noncharacters, which are set aside for a program's own use.
-SLOTS = "".join(map(chr, range(0xFDD0, 0xFDD8)))  # each stands for a span that must come through
-MARKS = "".join(map(chr, range(0xFDD8, 0xFDE0)))  # each follows a word that the model may copy
-
-PAD, END, UNKNOWN = 0, 1, 2  # in every vocabulary; PAD is also the decoder's first input
 
 MAX_BEAM = 64
 SCORE_ALIASES = {"standard": "none", "luong": "general", "bahdanau": "additive"}
 
 Job = Literal["sentences", "words"]
-Place = Literal["source", "target", "layers", "attention", "output"]
+DropoutPlace = Literal["source", "target", "layers", "attention", "output"]
 Width = Annotated[int, Field(ge=2, le=8192)]
 Depth = Annotated[int, Field(ge=1, le=32)]
 Count = Annotated[int, Field(ge=1)]
 Rate = Annotated[float, Field(ge=0, lt=1)]
 Amount = Annotated[float, Field(ge=0)]
 Positive = Annotated[float, Field(gt=0)]
+
+
+_MOST_THREADS = 8  # the products of models this small gain nothing from more
 
 
 class Section(BaseModel):
@@ -50,7 +48,7 @@ class Architecture(Section):
     tied: bool = True
     alignment_head: bool = True
     dropout: Rate = 0.1
-    dropout_on: tuple[Place, ...] = ("source", "target", "layers", "output")
+    dropout_on: tuple[DropoutPlace, ...] = ("source", "target", "layers", "output")
     dropout_mask: Literal["token", "sentence"] = "token"
 
     @field_validator("attention", mode="before")
@@ -190,3 +188,10 @@ def explain(error: ValidationError) -> str:
         return f"{name} is not a setting"
     message = fault["msg"].removeprefix("Value error, ")
     return f"{name}: {message}" if name else message
+
+
+def default_threads() -> int:
+    if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(asked):
+        return int(asked)
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, _MOST_THREADS)

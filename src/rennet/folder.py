@@ -17,14 +17,15 @@ from typing import Any, Literal
 import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
-from pydantic import Field, ValidationError
+from pydantic import AliasChoices, ConfigDict, Field, ValidationError
 
 from rennet.config import Budget, Count, Job, Section, Settings, explain
-from rennet.corpus.fingerprints import SIZE, Fingerprints
-from rennet.corpus.vocabulary import Vocabulary, open_vocabulary
 from rennet.errors import Error
 from rennet.files import atomic_write, is_partial
-from rennet.habits import Habits
+from rennet.fingerprints import SIZE, Fingerprints
+from rennet.text.conventions import Conventions
+from rennet.tokens.tokenizer import Tokenizer
+from rennet.tokens.vocabulary import Vocabulary, open_vocabulary
 
 FORMAT = 1
 BUNDLED = Path(__file__).parent / "bundled"
@@ -69,7 +70,14 @@ class Run(Section):
     finished: bool = False
 
 
+def _stored_as(key: str, name: str) -> Any:
+    """A field whose key in the file is fixed by format 1."""
+    return Field(validation_alias=AliasChoices(key, name), serialization_alias=key)
+
+
 class Manifest(Section):
+    model_config = ConfigDict(serialize_by_alias=True)
+
     format: int = FORMAT
     settings: Settings
     source_language: str | None
@@ -77,8 +85,8 @@ class Manifest(Section):
     job: Job
     max_characters: Count  # of a source that is within the model's experience
     knows_slots: bool  # it saw enough copy examples to be trusted with them
-    habits: Habits
-    account: dict[str, int]
+    conventions: Conventions = _stored_as("habits", "conventions")
+    pair_counts: dict[str, int] = _stored_as("account", "pair_counts")  # by what became of them
     run: Run
     scores: dict[str, float | str] = Field(default_factory=dict)
     files: dict[str, Stored] = Field(default_factory=dict)
@@ -95,6 +103,10 @@ class SavedModel:
     weights: Weights  # float32, whatever they are stored as
     source: Vocabulary
     target: Vocabulary
+
+    @property
+    def tokenizer(self) -> Tokenizer:
+        return Tokenizer(self.source, self.target, self.manifest.settings.text.copying)
 
     def seen(self) -> list[Fingerprints]:
         """Those of the training sources, unless whoever shared the model took them out."""

@@ -107,16 +107,16 @@ def merge(*layers: Mapping[str, Any]) -> Layer:
     return merged
 
 
-def resolve(wishes: Layer, suggested: Layer | None = None) -> Settings:
-    """What the corpus suggests, under the preset, under the user's wishes."""
-    name = str(wishes.get("preset", "fast")).lower()
+def resolve(overrides: Layer, suggested: Layer | None = None) -> Settings:
+    """What the corpus suggests, under the preset, under the user's overrides."""
+    name = str(overrides.get("preset", "fast")).lower()
     if name not in PRESETS:
         raise Error(f"there is no preset {name!r}. Choose from {', '.join(PRESETS)}.")
     preset = PRESETS[name]
-    optimizer = _wish(merge(preset, wishes), "recipe", "optimizer")
+    optimizer = _wish(merge(preset, overrides), "recipe", "optimizer")
     recipe = _RECIPES.get((name, optimizer), {"learning_rate": 1.0} if optimizer == "sgd" else {})
     base = merge(suggested or {}, preset, {"recipe": recipe})
-    return validate(merge(base, _implied(base, wishes), wishes, {"preset": name}))
+    return validate(merge(base, _implied(base, overrides), overrides, {"preset": name}))
 
 
 def validate(layer: Layer) -> Settings:
@@ -126,11 +126,11 @@ def validate(layer: Layer) -> Settings:
         raise Error(f"bad settings: {explain(error)}. docs/settings.md lists them all.") from error
 
 
-def leaves_shape_free(wishes: Layer) -> bool:
+def leaves_shape_free(overrides: Layer) -> bool:
     """Whether cell, depth and width may follow the budget. The classic presets keep theirs."""
-    sizes = [_wish(wishes, "model", name) for name in _SHAPING]
-    batches = [_wish(wishes, "recipe", name) for name in ("batch_size", "batch_unit")]
-    return str(wishes.get("preset", "fast")).lower() == "fast" and not any(sizes + batches)
+    sizes = [_wish(overrides, "model", name) for name in _SHAPING]
+    batches = [_wish(overrides, "recipe", name) for name in ("batch_size", "batch_unit")]
+    return str(overrides.get("preset", "fast")).lower() == "fast" and not any(sizes + batches)
 
 
 def recipe_steps(settings: Settings) -> int | None:
@@ -143,14 +143,14 @@ def _wish(layer: Layer, section: str, name: str) -> str:
     return str(table.get(name, "")) if isinstance(table, Mapping) else ""
 
 
-def _asks_for_subwords(wishes: Layer) -> bool:
-    sizes = (_wish(wishes, "text", f"{side}_pieces") for side in ("source", "target"))
-    return any(sizes) or _wish(wishes, "text", "copying") == "True"
+def _asks_for_subwords(overrides: Layer) -> bool:
+    sizes = (_wish(overrides, "text", f"{side}_pieces") for side in ("source", "target"))
+    return any(sizes) or _wish(overrides, "text", "copying") == "True"
 
 
-def _implied(base: Layer, wishes: Layer) -> Layer:
+def _implied(base: Layer, overrides: Layer) -> Layer:
     """Drop or adjust the parts of a preset that belong to something that the user replaced."""
-    score = _wish(wishes, "model", "attention")
+    score = _wish(overrides, "model", "attention")
     score = SCORE_ALIASES.get(score, score)
     implied: Layer = {"model": {"heads": 1}} if score not in ("", "dot") else {}
     if score == "none":
@@ -159,13 +159,13 @@ def _implied(base: Layer, wishes: Layer) -> Layer:
             "first_state": first_state, "input_feeding": False, "alignment_head": False,
         }  # fmt: skip
         implied["search"] = {"coverage_penalty": 0}
-    if _wish(wishes, "model", "hidden_size") and not _wish(base, "model", "residual"):
-        width = {"embedding_size": wishes["model"]["hidden_size"]}  # which residuals need
+    if _wish(overrides, "model", "hidden_size") and not _wish(base, "model", "residual"):
+        width = {"embedding_size": overrides["model"]["hidden_size"]}  # which residuals need
         implied = merge(implied, {"model": width})
-    if _wish(wishes, "text", "units") in ("words", "symbols"):
+    if _wish(overrides, "text", "units") in ("words", "symbols"):
         implied["text"] = {"copying": False}
-    elif _wish(base, "text", "units") == "symbols" and _asks_for_subwords(wishes):
+    elif _wish(base, "text", "units") == "symbols" and _asks_for_subwords(overrides):
         implied["text"] = {"units": "subwords"}
-    if _wish(wishes, "search", "length_penalty"):
+    if _wish(overrides, "search", "length_penalty"):
         implied["recipe"] = {"tuned_search": False}
     return implied

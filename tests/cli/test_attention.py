@@ -4,7 +4,7 @@ from typer.testing import CliRunner
 
 import rennet
 from rennet.cli.app import build
-from rennet.heatmap import fonts
+from rennet.heatmap import figure
 from rennet.heatmap.svg import svg
 
 TEXT = "Le chat dort."
@@ -32,7 +32,7 @@ def test_pieces_of_one_head_go_to_a_file(model_folder, tmp_path):
 
 
 def test_a_missing_font_is_a_plain_note(model_folder, tmp_path, monkeypatch):
-    monkeypatch.setattr(fonts, "_covered", lambda family, characters: set())
+    monkeypatch.setattr(figure, "_covered", lambda family, characters: set())
     notes = attention(TEXT, "-m", model_folder, "-o", tmp_path / "map.png").stderr
     assert notes.startswith("No installed font has")
 

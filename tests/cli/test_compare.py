@@ -55,7 +55,7 @@ def test_variants_share_the_split_the_seed_and_the_budget(out, compared):
     assert [(each.run.seed, each.run.steps) for each in (blind, luong)] == [(7, 3), (7, 3)]
     figures = json.loads((out / "results.json").read_text())["variants"]
     assert [row["chrf"] for row in figures] == [blind.scores["chrf"], luong.scores["chrf"]]
-    assert sum(band["pairs"] for band in figures[0]["by_length"]) == blind.account["dev"]
+    assert sum(band["pairs"] for band in figures[0]["by_length"]) == blind.pair_counts["dev"]
     assert "luong against none" in compared[1].stdout
 
 
@@ -90,7 +90,7 @@ def test_data_from_a_pipe_reaches_every_variant(out):
             "compare",
             f"/dev/fd/{reader} -o piped --config tiny.toml --attention dot,luong --steps 1",
         )
-    assert read_manifest(Path("piped/luong")).account["read"] == 60
+    assert read_manifest(Path("piped/luong")).pair_counts["read"] == 60
 
 
 def test_presets_that_write_differently_are_scored_on_the_same_terms(out):
@@ -98,7 +98,7 @@ def test_presets_that_write_differently_are_scored_on_the_same_terms(out):
     arguments = "pairs.tsv -o two --config tiny.toml classic.toml --steps 2 --threads 1"
     assert "classic writes in lower case" in run("compare", arguments).stderr
     tiny, classic = (read_manifest(Path("two", name)) for name in ("tiny", "classic"))
-    assert tiny.account["training"] == classic.account["training"]
+    assert tiny.pair_counts["training"] == classic.pair_counts["training"]
     assert "already" in run("compare", arguments + " --resume").stderr
 
 

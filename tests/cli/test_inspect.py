@@ -4,11 +4,10 @@ import pytest
 from typer.testing import CliRunner
 
 from rennet.cli.app import build
-from rennet.corpus import survey
-from rennet.corpus.choices import default_budget
+from rennet.corpus import inspection
 from rennet.corpus.pairs import Reading
 from rennet.corpus.profile import Profile
-from rennet.corpus.split import prepare
+from rennet.training.recipe import default_budget
 
 
 @pytest.fixture
@@ -27,14 +26,14 @@ def test_pairs_are_printed_as_read(inspect):
     assert result.stdout == "Oui.\tYes.\nOui.\tYes.\né è\t[b]A B\n"
 
 
-def test_the_account_and_the_choices_are_those_of_training(inspect, tmp_path, monkeypatch):
-    monkeypatch.setattr(survey, "SAMPLE", 100)
+def test_the_account_and_the_choices_are_those_of_training(prepare, inspect, tmp_path, monkeypatch):
+    monkeypatch.setattr(inspection, "SAMPLE", 100)
     lines = [
         f"Voici la phrase {n % 2900:04}.\tHere is sentence {n % 2900:04}." for n in range(3000)
     ]
     output = inspect("\n".join(["fr\ten", *lines, "Seul.\t"])).stdout
     split = prepare(tmp_path / "a.tsv", None, Reading(), seed=1)
-    for label, count in split.account.counts().items():
+    for label, count in split.report.counts().items():
         assert re.search(rf"^  {label} +{count:,}\b", output, re.MULTILINE)
     assert f"about {default_budget(Profile.of(split.train)).steps:,} steps" in output
     assert "Languages: fr to en" in output

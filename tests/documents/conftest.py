@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from rennet.documents.formats import translate_file
+from rennet.documents.dispatch import translate_file
 
 CARRIED = r"</?g\d+>|<x\d+/>|%\(?\w*\)?[sd]"
 

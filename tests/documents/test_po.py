@@ -5,8 +5,8 @@ import subprocess
 import pytest
 from translate.storage import po
 
-from rennet.documents.plurals import RULES, read_rule
 from rennet.errors import Error
+from rennet.formats.plurals import RULES, read_rule
 
 HEADER = 'msgid ""\nmsgstr ""\n"Language: en\\n"\n"Content-Type: text/plain; charset=UTF-8\\n"\n\n'
 TEMPLATE = r"""# SOME DESCRIPTIVE TITLE.

@@ -7,16 +7,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch.nn import functional as F
 
-from rennet.config import END, PAD, Search
-from rennet.corpus.ragged import Ragged
+from rennet import Error
+from rennet.config import Search
+from rennet.engines.onnx.decoder import step_graph
+from rennet.engines.onnx.encoder import start_graph
+from rennet.engines.onnx.engine import OnnxEngine
 from rennet.engines.protocol import Rows
 from rennet.engines.pytorch import TorchEngine
-from rennet.engines.runtime import OnnxEngine
-from rennet.model import Seq2Seq, bfloat16
-from rennet.model.qrnn import QuasiRecurrent
+from rennet.model import Seq2Seq
+from rennet.model.cells import QuasiRecurrent
+from rennet.model.linear import bfloat16_linear
 from rennet.presets import PRESETS
+from rennet.search.beam import SearchInput, beam_search
+from rennet.tokens.ragged import Ragged
+from rennet.tokens.reserved import END, PAD
 from rennet.training.loss import Batch, Objective
-from rennet.translate.search import Request, beam_search
 
 PIECES = 12
 KINDS = [(p, {"attention": a}) for p in PRESETS for a in ("none", "dot", "general", "additive")] + [
@@ -97,7 +102,7 @@ def test_padding_to_few_shapes_adds_nothing_to_a_product(rows, columns):
     torch.manual_seed(0)
     shapes = (2, rows, columns), (5, columns), (5,), (2, rows, 5)
     *inputs, gradient = (torch.randint(-1, 2, shape).float().requires_grad_() for shape in shapes)
-    plain, mixed = F.linear(*inputs), bfloat16.linear(*inputs)
+    plain, mixed = F.linear(*inputs), bfloat16_linear(*inputs)
     assert torch.equal(mixed, plain)
     torch.testing.assert_close(*(torch.autograd.grad(y, inputs, gradient) for y in (mixed, plain)))
 
@@ -141,7 +146,10 @@ def test_int8_stays_close_to_float32_and_finds_its_own_best_pieces(preset, setti
         return engine.step(memory, Rows(np.arange(count), fives, fives, state), 0, k)
 
     exact, rounded = (step(pieces, int8=int8) for int8 in (False, True))
-    errors = np.abs(exact.best_log_probs - rounded.best_log_probs)
+    by_piece = (
+        np.take_along_axis(s.best_log_probs, s.best_pieces.argsort(), 1) for s in (exact, rounded)
+    )
+    errors = np.abs(np.subtract(*by_piece))
     assert 0 < errors.max() < 0.05 * np.ptp(exact.best_log_probs)
     assert np.array_equal(np.sort(rounded.best_pieces), np.tile(np.arange(pieces), (count, 1)))
     assert np.array_equal(step(1, int8=True).best_pieces, rounded.best_pieces[:, :1])
@@ -150,7 +158,7 @@ def test_int8_stays_close_to_float32_and_finds_its_own_best_pieces(preset, setti
 @every_kind
 def test_both_engines_find_what_a_separate_scoring_pass_confirms(preset, settings):
     model, search = make(preset, settings), Search(beam=3, length_penalty=0)
-    requests = [Request(source, limit=6) for source in SOURCES]
+    requests = [SearchInput(source, limit=6) for source in SOURCES]
     on_onnx, on_torch = (
         beam_search(engine, requests, search, attention=True)
         for engine in (OnnxEngine(model.config, model.arrays()), TorchEngine(model))
@@ -165,3 +173,11 @@ def test_both_engines_find_what_a_separate_scoring_pass_confirms(preset, setting
             assert found.score == pytest.approx(-float(loss), abs=1e-3)
             assert (found.attention is None) == (weights is None)
             assert weights is None or np.allclose(found.attention, weights[0], atol=1e-4)
+
+
+@pytest.mark.parametrize("setting", ["attention", "cell", "wiring", "first_state"])
+@pytest.mark.parametrize("graph", [start_graph, step_graph])
+def test_an_unknown_part_does_not_get_the_graph_of_another(setting, graph):
+    model = make("bahdanau")
+    with pytest.raises(Error, match=f"no ONNX graph for {setting} = 'cosine'"):
+        graph(model.config.model_copy(update={setting: "cosine"}), model.arrays())

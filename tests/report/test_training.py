@@ -8,20 +8,21 @@ import pytest
 from rennet.folder import read_manifest
 from rennet.report.training import write_report
 from rennet.scoring import score
-from rennet.translate.sentence import END_MARK, Sentence, Token
+from rennet.text.annotation import ModelOutput, Token
+from rennet.tokens.reserved import END_LABEL
 
 REFERENCE = "the black cat sleeps here"
 
 
 def tokens(text):
     words = [Token(found[0], *found.span()) for found in re.finditer(r"\S+", text)]
-    return (*words, Token(END_MARK, len(text), len(text)))
+    return (*words, Token(END_LABEL, len(text), len(text)))
 
 
 def sentence(source, text, *, attention=True):
     columns, rows = tokens(source), tokens(text)
     heads = np.full((1, len(rows), len(columns)), 1 / len(columns)) if attention else None
-    return Sentence(source, text, 0.0, np.zeros(len(rows)), columns, rows, heads)
+    return ModelOutput(source, text, 0.0, np.zeros(len(rows)), columns, rows, heads)
 
 
 @pytest.fixture
@@ -43,7 +44,9 @@ def under(page, title):
 
 def test_it_has_scores_examples_the_account_and_the_settings(report):
     texts = [REFERENCE, "the black cat sits", "xyz"] * 20
-    page = report([sentence("le chat noir dort", text) for text in texts], account={"odd": 1234})
+    page = report(
+        [sentence("le chat noir dort", text) for text in texts], pair_counts={"odd": 1234}
+    )
     scores = score(texts, [REFERENCE] * 60)
     tiles = [tile.text for tile in page.findall(".//b")]
     assert tiles == [f"{scores.bleu:.1f}", f"{scores.chrf:.1f}", "33.3", "60"]

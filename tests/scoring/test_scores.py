@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from rennet import Error
 from rennet.scoring import score
-from rennet.scoring.tokenizer import TOKENIZERS
+from rennet.scoring.scores import TOKENIZERS
 
 WORDS = st.sampled_from(["a", "cat", "Cat", "sat.", "on", "the", "猫", "m²", ","])
 SENTENCES = st.lists(WORDS, max_size=9).map(" ".join)

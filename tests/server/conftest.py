@@ -5,6 +5,7 @@ from dataclasses import replace
 import httpx
 import pytest
 
+from rennet import Translator
 from rennet.server.app import create_app
 from rennet.server.listen import listen, server_for, url_of
 from rennet.server.models import Models, open_models
@@ -63,4 +64,4 @@ def ask(client):
 @pytest.fixture(scope="session")
 def alone(model):
     """What the Python interface gives."""
-    return lambda text: model.translator.translate(text).text
+    return lambda text: Translator(model.pipeline).translate(text).text

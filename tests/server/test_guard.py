@@ -103,11 +103,13 @@ def test_a_full_queue_says_when_to_come_back(ask, monkeypatch):
     assert "queue" in reply.json()["error"]
 
 
-def test_a_crash_is_logged_without_the_text(start, ask, caplog):
-    def translate(texts, **options):
+def test_a_crash_is_logged_without_the_text(start, ask, model, caplog):
+    def run(texts, options):
         raise KeyError(texts[0])
 
-    reply = ask("confidentiel", start({"translator": SimpleNamespace(translate=translate)}))
+    reply = ask(
+        "confidentiel", start({"pipeline": SimpleNamespace(run=run, saved=model.pipeline.saved)})
+    )
     assert (reply.status_code, list(reply.json())) == (500, ["error"])
     assert "KeyError" in caplog.text
     assert "confidentiel" not in caplog.text

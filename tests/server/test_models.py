@@ -37,10 +37,10 @@ def test_another_language_or_script_is_unsupported(models, asked):
 
 
 def test_auto_picks_the_model_that_reads_the_text(model):
-    saved = model.translator._raw.saved
-    swapped = Namespace(_raw=Namespace(saved=Namespace(source=saved.target, target=saved.source)))
+    saved = model.pipeline.saved
+    swapped = Namespace(saved=Namespace(source=saved.target, target=saved.source))
     models = Models(
-        [replace(model, target="de"), replace(model, translator=swapped, source="en", target="de")]
+        [replace(model, target="de"), replace(model, pipeline=swapped, source="en", target="de")]
     )
     assert models.choose("auto", "de", text="Where is the station?").source == "en"
     assert models.choose("auto", "de", text="Où est la gare ?").source == "fr"

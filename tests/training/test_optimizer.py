@@ -4,8 +4,8 @@ import pytest
 import torch
 
 from rennet.config import Recipe
-from rennet.training.muon import descend
-from rennet.training.optimizer import Optimizer, schedule
+from rennet.training.optimizer import Optimizer, descend
+from rennet.training.schedule import learning_rate_share
 
 
 def orthogonalise(direction):
@@ -53,7 +53,9 @@ def test_the_classic_optimisers_are_pytorchs(name, kind):
 
 def test_schedules():
     def shares(decay, steps):
-        return [schedule(Recipe(decay=decay, warmup_steps=100), n, n / 1100) for n in steps]
+        return [
+            learning_rate_share(Recipe(decay=decay, warmup_steps=100), n, n / 1100) for n in steps
+        ]
 
     assert shares("none", (49, 1099)) == [0.5, 1]
     assert shares("linear", (49, 330, 715, 1100)) == pytest.approx([0.5, 1, 0.5, 0])

@@ -5,7 +5,7 @@ from rennet.translate.explore import explore, next_words, retranslate
 
 def test_words_point_into_the_real_texts(scripted):
     text = "🙂 LE <b>CHAT</b> NOIR VOIT {x}.\n42\tIl dort"
-    found = explore(scripted(), text, n_best=2)
+    found = explore(scripted()._pipeline, text, n_best=2)
     assert found.text == scripted().translate(text).text
     for passage in found.passages:
         assert text.startswith(passage.views[0].source, passage.source_start)
@@ -21,13 +21,13 @@ def test_words_point_into_the_real_texts(scripted):
 
 
 def test_a_chosen_start_is_kept_and_so_are_the_spans(bundled):
-    view = retranslate(bundled, "{name} A UN CHIEN 🙂 NOIR.", "{name} OWNS")
+    view = retranslate(bundled._pipeline, "{name} A UN CHIEN 🙂 NOIR.", "{name} OWNS")
     assert view.text.startswith("{name} OWNS ")
     assert view.text[6:].isupper()
     assert view.text.count("{name}") == view.text.count("🙂") == 1
 
 
 def test_next_words_are_real_text(bundled):
-    assert "{name}" in dict(next_words(bundled, "Je connais {name}.", "I know"))
-    assert next_words(bundled, "J'AI UN CHIEN.", "I HAVE A")[0][0] == "DOG"
-    assert next_words(bundled, "https://exemple.fr", "") == []
+    assert "{name}" in dict(next_words(bundled._pipeline, "Je connais {name}.", "I know"))
+    assert next_words(bundled._pipeline, "J'AI UN CHIEN.", "I HAVE A")[0][0] == "DOG"
+    assert next_words(bundled._pipeline, "https://exemple.fr", "") == []

@@ -5,7 +5,7 @@ from rennet import Error
 TERMS = {"chat": "tomcat", "chat noir": "panther", "l'été": "summertime", "IL": "Illinois"}
 
 
-@pytest.mark.parametrize("habits", [{}, {"slots": ""}, {"slots": "", "attends": False}])
+@pytest.mark.parametrize("conventions", [{}, {"slots": ""}, {"slots": "", "attends": False}])
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
@@ -16,14 +16,14 @@ TERMS = {"chat": "tomcat", "chat noir": "panther", "l'été": "summertime", "IL"
         ("Chat", "Tomcat"),
     ],
 )
-def test_terms_appear(scripted, habits, line, expected):
-    assert scripted(glossary=TERMS, **habits).translate(line).text == expected
+def test_terms_appear(scripted, conventions, line, expected):
+    assert scripted(glossary=TERMS, **conventions).translate(line).text == expected
 
 
 def test_a_term_that_the_model_writes_anyway_is_not_hidden_from_it(scripted):
     translator = scripted(glossary={"chien": "dog"})
     assert translator.translate("Le chien dort.").text == "The dog sleeps."
-    assert translator._raw.read == ["Le chien dort."]
+    assert translator._pipeline.raw.read == ["Le chien dort."]
 
 
 def test_every_alternative_has_the_term(scripted):

@@ -6,7 +6,7 @@ def test_an_exact_match_wins(scripted):
     found = translator.translate(" Où\u00a0? L’e\u0301té.")
     assert (found.text, found.confidence, found.match.similarity) == (" In summer.", 1, 1)
     assert translator.translate("Il court. Le chat dort.").text == "He runs. Puss naps."
-    assert translator._raw.read == ["Il court."]
+    assert translator._pipeline.raw.read == ["Il court."]
 
 
 def test_a_near_match_is_shown_beside_the_models_output(scripted):

@@ -1,7 +1,7 @@
 """`rennet align`."""
 
 from rennet.cli import options
-from rennet.cli.reading import Data, reads_data
+from rennet.cli.options import Data, reads_data
 from rennet.corpus.pairs import Reading
 
 
@@ -10,10 +10,9 @@ def command(
     data: Data, reading: Reading, model: options.Model = None, threads: options.Threads = None
 ) -> None:
     """Link the words of given pairs: a line of `0-0 1-2` for each, source word first."""
-    from rennet.corpus.parts import as_trained
-    from rennet.corpus.read import read
+    from rennet.corpus.read import as_trained, read
     from rennet.folder import open_model
-    from rennet.translate.align import align
+    from rennet.translate.alignment import align
 
     saved = open_model(model)
     corpus = read(data, as_trained(reading, saved.manifest.languages), keep_empty=True)

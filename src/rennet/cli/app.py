@@ -3,9 +3,10 @@
 import os
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 import rennet
 from rennet.errors import Error
@@ -14,6 +15,49 @@ COMMANDS = (
     "demo", "train", "translate", "evaluate", "attention", "align", "compare", "inspect", "serve",
     "info", "export",
 )  # fmt: skip
+
+
+def _write_options(command: Any, context: Any, formatter: Any) -> None:
+    """Each panel of options in plain words. Typer's own help would name their Python types."""
+    panels: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
+    for parameter in command.get_params(context):
+        is_argument = parameter.param_type_name == "argument"
+        flags = [] if is_argument else sorted(parameter.opts, key=len)
+        name = f"{', '.join(flags)} {parameter.metavar or ''}".strip()
+        default = parameter.show_default
+        if default is True:
+            default = None if parameter.default is False else parameter.default
+        notes = [parameter.help, "Required." * (parameter.required and not is_argument)]
+        notes += [
+            parameter.envvar and f"Or set {parameter.envvar}.",
+            default and f"Default: {default}.",
+        ]
+        title = "Arguments" if is_argument else parameter.rich_help_panel or "Options"
+        panels.setdefault(title, []).append((name, " ".join(filter(None, notes))))
+    for title, rows in panels.items():
+        if rows:
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
+
+class _Command(TyperCommand):
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        arguments = (each for each in self.params if each.param_type_name == "argument")
+        names = ((f"{a.metavar}{'...' * (a.nargs != 1)}", a.required) for a in arguments)
+        return ["[OPTIONS]", *(name if required else f"[{name}]" for name, required in names)]
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        _write_options(self, ctx, formatter)
+
+
+class _Group(TyperGroup):
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        self.format_commands(ctx, formatter)
+        _write_options(self, ctx, formatter)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, each.help or "") for name, each in self.commands.items()])
 
 
 def _show_version(asked: bool) -> None:
@@ -33,14 +77,16 @@ def _root(
 def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     """The application, with the named commands."""
     app = typer.Typer(
+        cls=_Group,
         callback=_root,
+        rich_markup_mode=None,
         add_completion=False,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     for name in names:
-        app.command(name)(import_module(f"rennet.cli.{name}").command)
+        app.command(name, cls=_Command)(import_module(f"rennet.cli.{name}").command)
     return app
 
 

@@ -41,8 +41,8 @@ def command(
     """Translate some text, and draw where the model looked for each word."""
     from rich.console import Console
 
-    from rennet.heatmap.files import kind_of, save
-    from rennet.heatmap.labels import printable
+    from rennet.heatmap.grid import printable
+    from rennet.heatmap.picture import kind_of
     from rennet.heatmap.terminal import draw
 
     source = " ".join(" ".join(text).splitlines())
@@ -57,7 +57,7 @@ def command(
         draw(grid, Console())
         return
     with warnings.catch_warnings(record=True) as caught:
-        save(grid, output)
+        grid.save(output)
     for message in (*(warning.message for warning in caught), f"Wrote {output}"):
         print(message, file=sys.stderr)
 

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from rennet.cli import options
-from rennet.cli.reading import Data, reads_data
+from rennet.cli.heap import tuned_heap
+from rennet.cli.options import Data, reads_data
 from rennet.cli.stopping import resumable
 from rennet.corpus.pairs import Reading
 
@@ -55,16 +56,16 @@ def command(
     """Train several variants on the same split, seed and budget, and write a page about them."""
     from rennet.cli.results import show
     from rennet.workflows.compare import compare, variants_of
-    from rennet.workflows.request import Request, budget_of
-    from rennet.workflows.train import open_init
+    from rennet.workflows.train.request import TrainingRequest, budget_of
+    from rennet.workflows.train.run import open_init
 
     # In `--config a.toml b.toml`, the parser takes all but the first file for DATA.
     further = [path for path in data if path.suffix.lower() == ".toml"]
     data = [path for path in data if path not in further]
     variants = variants_of([*(config or ()), *further], _listed(preset), _listed(attention))
     budget = budget_of(minutes, steps, epochs)
-    shared = Request(data, dev or None, reading, {}, budget, seed, open_init(init))
-    with resumable():
+    shared = TrainingRequest(data, dev or None, reading, {}, budget, seed, open_init(init))
+    with resumable(), tuned_heap():
         show(compare(shared, variants, output, resume=resume, threads=threads, device=device))
 
 

@@ -8,8 +8,7 @@ from typing import Annotated
 
 import typer
 
-from rennet.cli.options import Beam, Threads
-from rennet.cli.reading import Data, reads_data
+from rennet.cli.options import Beam, Data, Threads, reads_data
 from rennet.corpus.pairs import Reading
 
 Models = Annotated[

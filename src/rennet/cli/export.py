@@ -10,7 +10,8 @@ import typer
 def command(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="A new folder.")],
     model: Annotated[
-        Path | None, typer.Argument(metavar="[MODEL]", show_default="French to English")
+        Path | None,
+        typer.Argument(metavar="MODEL", help="A model folder.", show_default="French to English"),
     ] = None,
 ) -> None:
     """Write a model as ONNX graphs that other programs can run."""

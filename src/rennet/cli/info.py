@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
 def command(
     model: Annotated[
-        Path | None, typer.Argument(metavar="[MODEL]", show_default="French to English")
+        Path | None,
+        typer.Argument(metavar="MODEL", help="A model folder.", show_default="French to English"),
     ] = None,
 ) -> None:
     """Describe a model: its languages, shape, training and scores."""
@@ -36,7 +37,7 @@ def _facts(saved: "SavedModel") -> Iterator[tuple[str, str]]:
     yield "Preset", f"{settings.preset}, {run.parameters:,} parameters"
     yield "Shape", _shape(settings.model)
     yield "Vocabulary", f"{len(saved.source):,} and {len(saved.target):,} {settings.text.units}"
-    yield "Pairs", ", ".join(f"{count:,} {name}" for name, count in manifest.account.items())
+    yield "Pairs", ", ".join(f"{count:,} {name}" for name, count in manifest.pair_counts.items())
     state = "finished" if run.finished else f"unfinished ({run.progress:.0%}): go on with --resume"
     yield "Training", f"{run.steps:,} steps in {run.seconds / 60:.1f} minutes, {state}"
     if run.best_step:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from rennet.cli.reading import Data, reads_data
+from rennet.cli.options import Data, reads_data
 from rennet.corpus.pairs import Reading
 
 
@@ -21,31 +21,35 @@ def command(
     if pairs:
         _print_pairs(data, reading)
     else:
-        _print_survey(data, reading)
+        _print_inspection(data, reading)
 
 
 def _print_pairs(data: Data, reading: Reading) -> None:
-    from rennet.corpus.parts import parts_of
-    from rennet.corpus.read import nothing_in, pairs_of
-    from rennet.corpus.text import printable
+    from rennet.corpus.read import nothing_in, pairs_of, parts_of
+    from rennet.formats.encoding import escape_controls
 
     parts, count, terminal = parts_of(data, reading), 0, sys.stdout.isatty()
     for source, target in pairs_of(parts):
-        line = f"{printable(source)}\t{printable(target)}" if terminal else f"{source}\t{target}"
+        line = (
+            f"{escape_controls(source)}\t{escape_controls(target)}"
+            if terminal
+            else f"{source}\t{target}"
+        )
         sys.stdout.buffer.write(f"{line}\n".encode())
         count += 1
     notes = [warning for part in parts for warning in part.warnings]
     for note in notes if count else [nothing_in(parts)]:
-        print(printable(note), file=sys.stderr)
+        print(escape_controls(note), file=sys.stderr)
 
 
-def _print_survey(data: Data, reading: Reading) -> None:
-    from rich.console import Console
+def _print_inspection(data: Data, reading: Reading) -> None:
+    from rennet.corpus.inspection import inspect
+    from rennet.training.progress import Progress
+    from rennet.workflows.inspect import overview
 
-    from rennet.corpus.overview import overview
-    from rennet.corpus.survey import survey
-
-    with Console(stderr=True).status("Reading") as status:
-        found = survey(data, reading, seed=1, progress=lambda n: status.update(f"Read {n:,} pairs"))
+    with Progress() as progress:
+        found = inspect(
+            data, reading, seed=1, progress=lambda n: progress.status(f"Reading: {n:,} pairs")
+        )
     for line in overview(found):
         print(line.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))

@@ -1,9 +1,18 @@
-"""Options that several commands share."""
+"""Options that several commands share. Those for reading data come as one:
 
+@reads_data
+def command(data: Data, reading: Reading, ...) -> None: ...
+"""
+
+import functools
+import inspect
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+
+from rennet.corpus.pairs import Reading
 
 Model = Annotated[
     Path | None,
@@ -13,10 +22,17 @@ Model = Annotated[
 ]
 Beam = Annotated[
     int | None,
-    typer.Option(min=1, max=64, help="Beam width; 1 is greedy.", show_default="the model's"),
+    typer.Option(
+        min=1,
+        max=64,
+        metavar="N",
+        help="Beam width, up to 64; 1 is greedy.",
+        show_default="the model's",
+    ),
 ]
 Threads = Annotated[
-    int | None, typer.Option(min=1, help="Processor threads.", show_default="one a core, up to 8")
+    int | None,
+    typer.Option(min=1, metavar="N", help="Processor threads.", show_default="one a core, up to 8"),
 ]
 Device = Annotated[str, typer.Option(metavar="auto|cpu|cuda|mps", help="Where PyTorch runs.")]
 
@@ -55,5 +71,64 @@ Init = Annotated[
 Resume = Annotated[bool, typer.Option("--resume", help="Go on with a run that was stopped.")]
 Seed = Annotated[
     int | None,
-    typer.Option(metavar="N", help="For all chance.", show_default="1", rich_help_panel=_MORE),
+    typer.Option(
+        metavar="N", help="Fixes every random choice.", show_default="1", rich_help_panel=_MORE
+    ),
 ]
+
+
+def _option(flag: str, about: str, metavar: str | None = None) -> Any:
+    return typer.Option(
+        flag, help=about, metavar=metavar, show_default=False, rich_help_panel="Reading the data"
+    )
+
+
+Data = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="DATA",
+        help="Bilingual files (TSV, CSV, XLSX, JSON Lines, TMX, XLIFF, PO), "
+        "two line-aligned files, or their prefix.",
+        show_default=False,
+    ),
+]
+From = Annotated[str | None, _option("--from", "The source language, such as fr.", "LANGUAGE")]
+To = Annotated[str | None, _option("--to", "The target language, such as en.", "LANGUAGE")]
+Reverse = Annotated[bool, _option("--reverse", "Swap the two sides.")]
+Encoding = Annotated[
+    str | None, _option("--encoding", "Of text that is not UTF-8, such as windows-1252.", "NAME")
+]
+Columns = Annotated[
+    str | None, _option("--columns", "The source and target columns, by number or heading.", "S,T")
+]
+Separator = Annotated[
+    str | None, _option("--separator", "Between columns: tab, comma or semicolon.", "NAME")
+]
+
+_OPTIONS = {
+    "source_language": From,
+    "target_language": To,
+    "reverse": Reverse,
+    "encoding": Encoding,
+    "columns": Columns,
+    "separator": Separator,
+}
+
+
+def reads_data(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command all the reading options, which reach it as its parameter `reading`."""
+
+    @functools.wraps(command)
+    def with_options(**arguments: Any) -> None:
+        reading = Reading(**{name: arguments.pop(name) for name in _OPTIONS})
+        command(**arguments, reading=reading)
+
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    own = inspect.signature(command, eval_str=True).parameters.values()
+    parameters = [each.replace(kind=keyword) for each in own if each.name != "reading"] + [
+        inspect.Parameter(name, keyword, default=getattr(Reading(), name), annotation=option)
+        for name, option in _OPTIONS.items()
+    ]
+    with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    with_options.__annotations__ = {each.name: each.annotation for each in parameters}
+    return with_options

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 
-from rennet.heatmap.labels import printable
+from rennet.heatmap.grid import printable
 from rennet.scoring.results import Result, verdict
 
 

@@ -103,11 +103,13 @@ def command(
 
 
 def _announce(models: "Models", url: str, open_to_all: bool) -> None:
-    from rennet.server.languages import UNKNOWN
+    from rennet.formats.languages import UNDETERMINED
 
     notes = [f"Model {each.name!r}: {each.source} to {each.target}" for each in models.all]
-    if UNKNOWN in models.targets():
-        notes.append(f"A language that is not named ({UNKNOWN}) fits any. See --from and --to.")
+    if UNDETERMINED in models.targets():
+        notes.append(
+            f"A language that is not named ({UNDETERMINED}) fits any. See --from and --to."
+        )
     if open_to_all:
         notes.append("Anyone who can reach this machine can use the server. See --api-key.")
     notes.append(f"Serving at {url} (Ctrl-C stops it)")

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import typer
 
-from rennet.training.launch import place, torchrun_options
 from rennet.training.signals import Stopped, stop_signals
+from rennet.training.torchrun import rank_info, torchrun_options
 
 _NETWORK_SETTINGS = ("GLOO_SOCKET_IFNAME", "NCCL_SOCKET_IFNAME")
 
@@ -22,9 +22,9 @@ def resumable() -> Iterator[None]:
         with stop_signals():
             yield
     except Stopped as stop:
-        from rennet.training.display import reader_may_leave
+        from rennet.training.progress import reader_may_leave
 
-        if place().local_rank == 0:  # once on each machine
+        if rank_info().local_rank == 0:  # once on each machine
             with reader_may_leave():
                 print(f"{stop} To go on:\n  {resume_command()}", file=sys.stderr, flush=True)
         raise typer.Exit(128 + stop.signal_number) from None

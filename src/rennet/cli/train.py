@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from rennet.cli import options
-from rennet.cli.reading import Data, reads_data
+from rennet.cli.heap import tuned_heap
+from rennet.cli.options import Data, reads_data
 from rennet.cli.stopping import resumable
 from rennet.corpus.pairs import Reading
 
@@ -50,12 +51,17 @@ def command(
 ) -> None:
     """Train a translator on parallel text."""
     started = time.monotonic() - time.process_time()  # near enough to the start of the process
-    with resumable():
-        from rennet.workflows.request import Request, budget_of, wishes_of
-        from rennet.workflows.train import carry_out, open_init
+    with resumable(), tuned_heap():
+        from rennet.workflows.train.request import TrainingRequest, budget_of, overrides_of
+        from rennet.workflows.train.run import carry_out, open_init
 
-        wishes, budget = wishes_of(config, preset, attention), budget_of(minutes, steps, epochs)
-        request = Request(data, dev or None, reading, wishes, budget, seed, open_init(init))
+        overrides, budget = (
+            overrides_of(config, preset, attention),
+            budget_of(minutes, steps, epochs),
+        )
+        request = TrainingRequest(
+            data, dev or None, reading, overrides, budget, seed, open_init(init)
+        )
         spent = min(time.monotonic() - started, _MOST_START_SECONDS)
         carry_out(
             request, output, resume=resume, threads=threads, device=device, quiet=False, spent=spent

@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from contextlib import closing, nullcontext
+from contextlib import nullcontext
 from enum import StrEnum
 from io import BufferedIOBase
 from pathlib import Path
@@ -16,7 +16,7 @@ from rennet.errors import Error
 from rennet.files import atomic_write
 
 if TYPE_CHECKING:
-    from rennet.translate.pipeline import Options
+    from rennet.translate.pipeline import Options, Pipeline
     from rennet.translate.translator import Translator
 
 
@@ -56,10 +56,15 @@ def command(
     ] = None,
     form: Annotated[
         Format | None,
-        typer.Option("--format", help="jsonl adds scores and matches.", show_default="text"),
+        typer.Option(
+            "--format",
+            metavar="text|jsonl|moses",
+            help="jsonl adds scores and matches.",
+            show_default="text",
+        ),
     ] = None,
     n_best: Annotated[
-        int, typer.Option(min=1, max=64, metavar="N", help="Translations for each line.")
+        int, typer.Option(min=1, max=64, metavar="N", help="Translations for each line, up to 64.")
     ] = 1,
     beam: Beam = None,
     attention: Annotated[
@@ -83,7 +88,7 @@ def command(
 ) -> None:
     """Translate text, a file, or the lines of standard input."""
     from rennet.folder import open_model
-    from rennet.translate.pipeline import Options
+    from rennet.translate.pipeline import Options, Pipeline
     from rennet.translate.raw import RawTranslator
     from rennet.translate.translator import Translator
 
@@ -95,18 +100,14 @@ def command(
         raise Error("--attention adds to jsonl rows. Leave out --format, or make it jsonl.")
     _check_text(text, source)
     if source:
-        from rennet.documents.formats import check_names
+        from rennet.documents.dispatch import check_names
 
         check_names(source, output)
     saved = open_model(model)
     if attention and saved.manifest.settings.model.attention == "none":
         raise Error("this model has no attention to show. Leave out --attention.")
-    translator = Translator(
-        RawTranslator(saved, engine=engine, threads=threads, device=device, exact=exact),
-        glossary=glossary,
-        memory=memory,
-        encoding=encoding,
-    )
+    opened = RawTranslator.open(saved, engine=engine, threads=threads, device=device, exact=exact)
+    pipeline = Pipeline(saved, opened, glossary=glossary, memory=memory, encoding=encoding)
     options = Options(beam=beam, n_best=n_best, attention=attention, raw=raw, batch_size=batch_size)
     if source and _is_document(source):
         if raw or n_best > 1 or form != Format.text:
@@ -114,9 +115,9 @@ def command(
                 f"{source.name} is translated as a document, which has no place for --raw, "
                 "--n-best, --attention or another --format. Those go with plain text."
             )
-        _document(translator, source, output, options, encoding)
+        _document(pipeline, source, output, options, encoding)
     else:
-        _lines(translator, text, source, output, options, form, encoding)
+        _lines(Translator(pipeline), text, source, output, options, form, encoding)
     if output:
         print(f"Wrote {output}", file=sys.stderr)
 
@@ -131,7 +132,7 @@ def _check_text(text: list[str] | None, source: Path | None) -> None:
 
 
 def _is_document(path: Path) -> bool:
-    from rennet.documents.formats import SUFFIXES
+    from rennet.documents.dispatch import SUFFIXES
 
     return path.suffix.lower() in SUFFIXES and path.suffix.lower() != ".txt"
 
@@ -145,13 +146,12 @@ def _lines(
     form: Format,
     encoding: str | None,
 ) -> None:
-    from rennet.translate.jobs import Progress, translate_lines
-    from rennet.translate.stream import Lines
+    from rennet.cli.lines import Lines, showing_progress, translate_lines
 
     with (
         source.open("rb") if source else nullcontext(None if text else sys.stdin.buffer) as file,
         atomic_write(output) if output else nullcontext(sys.stdout.buffer) as written,
-        closing(Progress()) as progress,
+        showing_progress() as progress,
     ):
         if not (text or source) and sys.stdin.isatty():
             print("Type a line and press Enter. Ctrl-D ends.", file=sys.stderr)
@@ -169,7 +169,7 @@ def _lines(
 
 
 def _document(
-    translator: "Translator",
+    pipeline: "Pipeline",
     source: Path,
     output: Path | None,
     options: "Options",
@@ -177,23 +177,19 @@ def _document(
 ) -> None:
     from tempfile import TemporaryDirectory
 
-    from rennet.documents.formats import translate_file
-    from rennet.translate.jobs import Progress
-
-    def translate(lines: list[str]) -> list[str]:
-        found = translator.translate(lines, beam=options.beam, batch_size=options.batch_size)
-        return [each.text for each in found]
+    from rennet.cli.lines import showing_progress
+    from rennet.documents.dispatch import translate_file
 
     if not output and source.suffix.lower() == ".docx" and sys.stdout.isatty():
         raise Error("a Word document cannot be shown here. Name a file for it with -o.")
-    with TemporaryDirectory() as folder, closing(Progress()) as progress:
+    with TemporaryDirectory() as folder, showing_progress() as progress:
         translated = output or Path(folder) / source.name
         translate_file(
             source,
             translated,
-            translate,
+            lambda lines: pipeline.translate(lines, options),
             encoding=encoding,
-            target_language=translator.target_language,
+            target_language=pipeline.saved.manifest.target_language,
             progress=progress,
         )
         if not output:

@@ -1,1 +1,1 @@
-"""Parallel text: reading, cleaning, splitting, vocabularies and batches."""
+"""Parallel text: reading, cleaning, splitting and inspecting it."""

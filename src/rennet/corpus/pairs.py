@@ -1,8 +1,9 @@
-"""What goes into reading, and what comes out."""
+"""What goes into reading, the rows that a reader gives, and the corpus that comes out."""
 
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
 
 PathLike = str | os.PathLike[str]
 Data = PathLike | Iterable[PathLike] | Iterable[Sequence[str]]
@@ -32,3 +33,42 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.sources)
+
+
+class Fate(IntEnum):
+    """What becomes of a pair. Readers know some reasons to drop one, and cleaning the rest."""
+
+    TRAINING = 0
+    DEV = 1
+    UNTRANSLATED = 2
+    FUZZY = 3
+    OBSOLETE = 4
+    OUTSIDE_THE_PRESET = 5
+    EMPTY_SIDE = 6
+    TOO_LONG = 7
+    REPEAT = 8
+    LENGTH_RATIO = 9
+    OVERLAPS_DEV = 10
+
+    @property
+    def label(self) -> str:
+        return self.name.lower().replace("_", " ")
+
+
+KEEP = Fate.TRAINING
+Row = tuple[int, str, str, Fate]  # line, source, target, and KEEP or a reason to leave it out
+Languages = tuple[str | None, str | None]
+
+
+@dataclass
+class Part:
+    name: str
+    format: str  # in words, with what was detected
+    languages: Languages
+    rows: Iterator[Row]
+    warnings: list[str] = field(default_factory=list)  # complete once the rows are read
+    aligned_by_place: bool = False  # only their place ties the two sides together
+
+
+def swapped(rows: Iterator[Row]) -> Iterator[Row]:
+    return ((line, target, source, fate) for line, source, target, fate in rows)

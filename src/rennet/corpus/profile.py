@@ -1,4 +1,4 @@
-"""The few statistics of a corpus that training's choices rest on. None is a name."""
+"""The few statistics of a corpus that training's choices rest on."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -9,8 +9,8 @@ import regex
 
 from rennet.config import Job
 from rennet.corpus.pairs import Corpus
-from rennet.corpus.preparation import foldable
-from rennet.symbols import are_short, are_spaced
+from rennet.tokens.preparation import foldable
+from rennet.tokens.symbols import are_short, are_spaced
 
 FEW_PAIRS = 1000
 _SAMPLE = 20_000
@@ -43,7 +43,7 @@ class Profile:
 
 
 def _job(sources: Sequence[str], targets: Sequence[str]) -> Job:
-    """A list of words or names has short sources, hardly any sentence marks, and either single
+    """A list of words or names has short sources, hardly any full stops, and either single
     words on both sides or spaced symbols on one."""
 
     def share(test: Callable[[str], bool], texts: Sequence[str]) -> float:

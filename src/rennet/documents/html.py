@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from rennet.corpus.text import decode, is_encoding
-from rennet.corpus.xml import declared_encoding
-from rennet.documents.encoding import encode_like
-from rennet.documents.html_tokens import Token, escape, tokens, unescape
-from rennet.documents.inline import translate_passages
-from rennet.documents.job import Job, Translate, check_tags
-from rennet.documents.pieces import Kind, Passage, Piece, has_letters, laid_out, render
+from rennet.documents.job import DocumentJob, Translate
+from rennet.documents.passages import translate_passages
 from rennet.errors import Error
+from rennet.formats.encoding import decode, encode_like, is_encoding
+from rennet.formats.html_tokens import HtmlToken, escape, tokens, unescape
+from rennet.formats.inline_tags import Fragment, Kind, Passage, has_letters, laid_out, render
+from rennet.formats.xml import check_tags, declared_encoding
 
 MAX_DEPTH = 512
 
@@ -53,10 +52,10 @@ _DESCRIPTIONS = _names(
 
 
 def translate_html(markup: str, translate: Translate) -> str:
-    return _translate(markup, Job(translate=translate, name="The HTML"))
+    return _translate(markup, DocumentJob(translate=translate, name="The HTML"))
 
 
-def translate_document(data: bytes, job: Job) -> bytes:
+def translate_document(data: bytes, job: DocumentJob) -> bytes:
     encoding = job.encoding or declared_encoding(data[:200]) or _charset(data)
     markup = _translate(decode(data, job.name, encoding), job)
     return encode_like(data, markup, encoding, "xmlcharrefreplace")
@@ -72,11 +71,11 @@ def _charset(data: bytes) -> str | None:
     return None
 
 
-def _translate(markup: str, job: Job) -> str:
+def _translate(markup: str, job: DocumentJob) -> str:
     check_tags(markup.count("<"), job.name)
     page = _Page(markup, job.name)
     values = [laid_out(token.attributes[name]) for token, name in page.attributes]
-    text, *translated = translate_passages([_part_links(page.pieces), *values], job)
+    text, *translated = translate_passages([_part_links(page.fragments), *values], job)
     for (token, name), value in zip(page.attributes, map(render, translated), strict=True):
         if value != token.attributes[name]:
             token.set(name, value)
@@ -94,11 +93,11 @@ class _Page:
     """The whole page as one passage, and the attributes to translate."""
 
     def __init__(self, markup: str, name: str) -> None:
-        self.pieces: Passage = []
-        self.attributes: list[tuple[Token, str]] = []
+        self.fragments: Passage = []
+        self.attributes: list[tuple[HtmlToken, str]] = []
         self._opened = [_Element("", translated=True, preformatted=False)]
         for token in tokens(markup):
-            self.pieces += self._read(token)
+            self.fragments += self._read(token)
             if len(self._opened) > MAX_DEPTH + 1:
                 line = markup.count("\n", 0, token.offset) + 1
                 raise Error(
@@ -106,28 +105,28 @@ class _Page:
                     "limit. Close those that are left open."
                 )
 
-    def _read(self, token: Token) -> Passage:
+    def _read(self, token: HtmlToken) -> Passage:
         if token.kind == "text":
             return self._text(token)
         if token.kind == "start":
             return [self._start(token)]
         if token.kind == "end":
             self._close(frozenset([token.name]), frozenset(["table"]))
-            return [_piece(token, Kind.CLOSE)]
+            return [_fragment(token, Kind.CLOSE)]
         # A template's statement is an OPEN with no partner, so that `if` stays before `endif`.
         kinds = {"variable": Kind.WORD, "statement": Kind.OPEN}
-        return [Piece(kinds.get(token.kind, Kind.MARK), token)]
+        return [Fragment(kinds.get(token.kind, Kind.ASIDE), token)]
 
-    def _text(self, token: Token) -> Passage:
+    def _text(self, token: HtmlToken) -> Passage:
         parent = self._opened[-1]
         if parent.name in _UNSEEN:
-            return [Piece(Kind.MARK, token)]
+            return [Fragment(Kind.ASIDE, token)]
         if not parent.translated:
-            return [Piece(Kind.MARK if token.spelt.isspace() else Kind.WORD, token)]
+            return [Fragment(Kind.ASIDE if token.spelt.isspace() else Kind.WORD, token)]
         text = unescape(token.spelt)
-        return laid_out(text) if parent.preformatted else [Piece(Kind.TEXT, token, text)]
+        return laid_out(text) if parent.preformatted else [Fragment(Kind.TEXT, token, text)]
 
-    def _start(self, token: Token) -> Piece:
+    def _start(self, token: HtmlToken) -> Fragment:
         for starts, ended, bounds in _IMPLIED_ENDS:
             if token.name in starts:
                 self._close(ended, bounds)
@@ -136,11 +135,11 @@ class _Page:
         if parent.translated if wanted is None else wanted:
             self.attributes += [(token, name) for name in _text_attributes(token)]
         if token.name in _VOID or token.closes_itself:
-            return _piece(token, Kind.MARK)
+            return _fragment(token, Kind.ASIDE)
         translated = parent.translated and token.name not in _CODE if wanted is None else wanted
         preformatted = parent.preformatted or token.name == "pre"
         self._opened.append(_Element(token.name, translated, preformatted))
-        return _piece(token, Kind.OPEN)
+        return _fragment(token, Kind.OPEN)
 
     def _close(self, names: frozenset[str], bounds: frozenset[str]) -> None:
         for depth in reversed(range(len(self._opened))):
@@ -151,20 +150,20 @@ class _Page:
                 return
 
 
-def _piece(token: Token, kind: Kind) -> Piece:
+def _fragment(token: HtmlToken, kind: Kind) -> Fragment:
     if token.name == "br":
-        return Piece(Kind.BREAK, token)
-    return Piece(Kind.WALL if token.name in _BLOCKS else kind, token, key=token.name)
+        return Fragment(Kind.BREAK, token)
+    return Fragment(Kind.WALL if token.name in _BLOCKS else kind, token, key=token.name)
 
 
-def _is_wanted(token: Token) -> bool | None:
+def _is_wanted(token: HtmlToken) -> bool | None:
     """Whether the element asks to be translated; None if it does not say."""
     if "notranslate" in token.attributes.get("class", "").split():
         return False
     return {"no": False, "yes": True, "": True}.get(token.attributes.get("translate", "?").lower())
 
 
-def _text_attributes(token: Token) -> Iterator[str]:
+def _text_attributes(token: HtmlToken) -> Iterator[str]:
     given = token.attributes
     yield from (name for name in given if name in _ATTRIBUTES)
     if token.name in ("option", "optgroup", "track") and "label" in given:
@@ -178,22 +177,25 @@ def _text_attributes(token: Token) -> Iterator[str]:
         yield "value"
 
 
-def _part_links(pieces: Passage) -> Passage:
+def _part_links(fragments: Passage) -> Passage:
     """Links with no words around them, as in a menu, are not one sentence. Nor are components."""
 
-    def is_item(piece: Piece) -> bool:
-        name = str(piece.key)
-        return piece.kind in (Kind.OPEN, Kind.CLOSE) and (name == "a" or "-" in name)
+    def is_item(fragment: Fragment) -> bool:
+        name = str(fragment.key)
+        return fragment.kind in (Kind.OPEN, Kind.CLOSE) and (name == "a" or "-" in name)
 
     parted: Passage = []
-    for _, group in groupby(pieces, lambda piece: piece.kind is Kind.WALL):
+    for _, group in groupby(fragments, lambda fragment: fragment.kind is Kind.WALL):
         block, outside, depth = list(group), [], 0
-        for piece in block:
-            if is_item(piece):
-                depth = depth + 1 if piece.kind is Kind.OPEN else max(depth - 1, 0)
+        for fragment in block:
+            if is_item(fragment):
+                depth = depth + 1 if fragment.kind is Kind.OPEN else max(depth - 1, 0)
             elif not depth:
-                outside.append(piece)
+                outside.append(fragment)
         if not has_letters(outside):
-            block = [replace(piece, kind=Kind.WALL) if is_item(piece) else piece for piece in block]
+            block = [
+                replace(fragment, kind=Kind.WALL) if is_item(fragment) else fragment
+                for fragment in block
+            ]
         parted += block
     return parted

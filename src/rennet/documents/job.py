@@ -9,12 +9,11 @@ Translate = Callable[[list[str]], list[str]]
 Progress = Callable[[int, int], None]
 
 MAX_BYTES = 200_000_000  # of a file, and of all that a zip unpacks to
-MAX_TAGS = 3_000_000
 BATCH_LINES = 256
 
 
 @dataclass(frozen=True, kw_only=True)
-class Job:
+class DocumentJob:
     translate: Translate
     name: str  # of the file, for messages
     encoding: str | None = None
@@ -42,8 +41,3 @@ def check_size(size: int, name: str) -> None:
         raise Error(
             f"{name} holds more than {MAX_BYTES // 10**6} MB, which is the limit. Split it."
         )
-
-
-def check_tags(count: int, name: str) -> None:
-    if count > MAX_TAGS:
-        raise Error(f"{name} holds more than {MAX_TAGS:,} tags, which is the limit. Split it.")

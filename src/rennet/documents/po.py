@@ -4,22 +4,25 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from rennet.corpus.text import decode, is_encoding
-from rennet.documents.catalogue import Entry, entries
-from rennet.documents.inline import translate_passages
-from rennet.documents.job import Job
-from rennet.documents.messages import directives, fit_directives, put_access_key, take_access_key
-from rennet.documents.pieces import laid_out, render
-from rennet.documents.plurals import Plurals, read_rule, rule_for
+from rennet.documents.job import DocumentJob
+from rennet.documents.passages import translate_passages
+from rennet.formats.encoding import decode, split_lines
+from rennet.formats.inline_tags import laid_out, render
+from rennet.formats.placeholders import directives, fit_directives
+from rennet.formats.plurals import Plurals, read_rule, rule_for
+from rennet.formats.po import Entry, declared_charset, entries, header_field, set_header_field
 
-_CHARSET = re.compile(rb'"Content-Type:[^"]*?charset=([\w.:-]+)', re.IGNORECASE)
+# `_Open` and `Save &As`, or within a capitalised word, `E_xit`; not `file_name`, `R&D` or `&amp;`.
+_KEY = re.compile(r"(?<![\w&])(?:[A-ZÀ-Þ][a-zß-ÿ]*+(?=[_&][a-zß-ÿ]))?([_&])([^\W\d_])(?!\w*+;)")
 # Translators put their own names in these.
 _CREDITS = ("translator-credits", "translator_credits", "Your names", "Your emails")
 
 
-def translate_document(data: bytes, job: Job) -> bytes:
-    declared = _declared_encoding(data)
-    catalogue = list(entries(decode(data, job.name, job.encoding or declared), job.name))
+def translate_document(data: bytes, job: DocumentJob) -> bytes:
+    declared = declared_charset(data)
+    catalogue = list(
+        entries(split_lines(decode(data, job.name, job.encoding or declared)), job.name)
+    )
     header = _header(catalogue)
     messages = [entry for entry in catalogue if entry["msgid"] and entry["msgid"] not in _CREDITS]
     plurals = _complete(header, messages, job.target_language)
@@ -33,16 +36,10 @@ def translate_document(data: bytes, job: Job) -> bytes:
     return _encode(catalogue, header, declared)
 
 
-def _declared_encoding(data: bytes) -> str | None:
-    match = _CHARSET.search(data)
-    label = match[1].decode() if match else ""
-    return label if is_encoding(label) and not label.lower().startswith("utf-16") else None
-
-
 def _header(catalogue: list[Entry]) -> Entry:
     """The entry with no msgid. One is put in where there is none, since msgfmt wants it."""
     for entry in catalogue:
-        if entry.fields and not entry["msgid"] and "msgctxt" not in entry.fields:
+        if entry.is_header:
             return entry
     newline = "\r\n" if "\r\n" in str(catalogue[0]) else "\n"
     header = Entry(1, fields={"msgid": [f'msgid ""{newline}']})
@@ -51,27 +48,18 @@ def _header(catalogue: list[Entry]) -> Entry:
     return header
 
 
-def _get(header: Entry, name: str) -> str:
-    match = re.search(rf"^{name}:(.*)", header["msgstr"], re.MULTILINE | re.IGNORECASE)
-    return match[1].strip() if match else ""
-
-
-def _set(header: Entry, name: str, value: str) -> None:
-    line, text = f"{name}: {value}", header["msgstr"]
-    text, found = re.subn(rf"(?im)^{name}:.*", lambda _: line, text)
-    header.write("msgstr", text if found else f"{text.rstrip()}\n{line}\n".lstrip())
-
-
 def _complete(header: Entry, messages: list[Entry], language: str | None) -> Plurals:
     """Fill in what a template's header leaves open."""
     is_template = not any(entry[form] for entry in messages for form in entry.forms)
-    if language and is_template and _get(header, "Language") in ("", "LANGUAGE"):
-        _set(header, "Language", language.replace("-", "_"))
-    if plurals := read_rule(_get(header, "Plural-Forms")):
+    if language and is_template and header_field(header, "Language") in ("", "LANGUAGE"):
+        set_header_field(header, "Language", language.replace("-", "_"))
+    if plurals := read_rule(header_field(header, "Plural-Forms")):
         return plurals
-    rule = rule_for((_get(header, "Language") or language or "").replace("-", "_"))
-    if _get(header, "Plural-Forms") or any("msgid_plural" in entry.fields for entry in messages):
-        _set(header, "Plural-Forms", rule)
+    rule = rule_for((header_field(header, "Language") or language or "").replace("-", "_"))
+    if header_field(header, "Plural-Forms") or any(
+        "msgid_plural" in entry.fields for entry in messages
+    ):
+        set_header_field(header, "Plural-Forms", rule)
     plurals = read_rule(rule)
     assert plurals
     return plurals
@@ -100,5 +88,27 @@ def _encode(catalogue: list[Entry], header: Entry, declared: str | None) -> byte
     if declared:
         with suppress(LookupError, UnicodeError):
             return "".join(map(str, catalogue)).encode(declared)
-    _set(header, "Content-Type", "text/plain; charset=UTF-8")
+    set_header_field(header, "Content-Type", "text/plain; charset=UTF-8")
     return "".join(map(str, catalogue)).encode()
+
+
+def take_access_key(message: str) -> tuple[str, str]:
+    """The message with its word made whole, and the key as it was marked: `_O`, or nothing."""
+    match = _KEY.search(message)
+    is_label = not re.search(r"\n|[^.]\.(?: |$)", message)
+    if not match or not is_label or message.count(match[1]) > 1:
+        return message, ""
+    return message.replace(match[1], ""), match[1] + match[2]
+
+
+def put_access_key(translation: str, key: str) -> str:
+    """Mark the same letter if the translation has it, and otherwise the first."""
+    if not key:
+        return translation
+    words = re.finditer(r"(?<!\S)[^\W\d_]+(?:['’-][^\W\d_]+)*+(?=[.,:!?…]*+(?!\S))", translation)
+    places = [place for word in words for place in range(*word.span())]
+    same = [place for place in places if translation[place].lower() == key[1].lower()]
+    if same or (places and translation[places[0]] < "\u2e80"):
+        at = (same or places)[0]
+        return translation[:at] + key[0] + translation[at:]
+    return f"{translation}({key.upper()})"  # the custom where no letter is on a key

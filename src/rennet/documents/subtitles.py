@@ -6,13 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from rennet.corpus.text import decode
-from rennet.documents.encoding import encode_like
-from rennet.documents.inline import translate_passages
-from rennet.documents.job import Job
-from rennet.documents.pieces import Kind, Passage, Piece, plain, render
-from rennet.documents.text import split_lines
+from rennet.documents.job import DocumentJob
+from rennet.documents.passages import translate_passages
 from rennet.errors import Error
+from rennet.formats.encoding import decode, encode_like, split_lines
+from rennet.formats.inline_tags import Fragment, Kind, Passage, plain, render
 
 _TIME = r"[0-9]+:[0-9]+:[0-9]+(?:[,.:][0-9]+)?"
 _TIMES = re.compile(rf"\s*{_TIME}\s*-->\s*{_TIME}")
@@ -31,7 +29,7 @@ class _Line:
     tail: str  # the line ending too
 
 
-def translate_document(data: bytes, job: Job) -> bytes:
+def translate_document(data: bytes, job: DocumentJob) -> bytes:
     lines = split_lines(decode(data, job.name, job.encoding))
     groups = [group for cue in _cues(lines, job.name) for group in _speeches(cue)]
     passages = [_passage(" ".join(line.words for line in group)) for group in groups]
@@ -104,10 +102,10 @@ def _passage(words: str) -> Passage:
         if index % 2 == 0:
             passage.append(plain(part))
         elif part.startswith("{"):
-            passage.append(Piece(Kind.OPEN, part))  # holds from here on, so it keeps its order
+            passage.append(Fragment(Kind.OPEN, part))  # holds from here on, so it keeps its order
         else:
             kind = Kind.CLOSE if part.startswith("</") else Kind.OPEN
-            passage.append(Piece(kind, part, key=part.strip("</")[0].lower()))
+            passage.append(Fragment(kind, part, key=part.strip("</")[0].lower()))
     return passage
 
 

@@ -2,16 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from rennet.documents.inline import translate_passages
-from rennet.documents.job import Job
-from rennet.documents.pieces import render
-from rennet.documents.tree import Document, Node, escape
-from rennet.documents.xliff_codes import passage_of
+from rennet.documents.job import DocumentJob
+from rennet.documents.passages import translate_passages
 from rennet.errors import Error
+from rennet.formats.inline_tags import Fragment, Kind, Passage, laid_out, plain, render
+from rennet.formats.xml_tree import Document, Node, characters, escape
 
 _UNTRANSLATED = ("new", "needs-translation", "initial")
+
+
+_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_SPANS = ("g", "mrk", "pc")
+_STARTS = ("bx", "bpt", "sc", "sm")
+_ENDS = ("ex", "ept", "ec", "em")
+_ANGULAR = re.compile(r"(START|CLOSE)_(\w+?)(?:_\d+)?")  # the id of an <x/> that is half a pair
 
 
 @dataclass(frozen=True)
@@ -22,7 +28,7 @@ class _Segment:
     record: Node | None = None  # <sdl:seg>, where Trados keeps a segment's state
 
 
-def translate_document(data: bytes, job: Job) -> bytes:
+def translate_document(data: bytes, job: DocumentJob) -> bytes:
     document = Document(data, job.name, job.encoding)
     root = document.root
     if root.name != "xliff":
@@ -155,3 +161,58 @@ def _name_language(root: Node, language: str | None) -> None:
         for file in root.nodes:
             if file.name == "file" and not file.get("target-language"):
                 file.set("target-language", language.replace("_", "-"))
+
+
+def passage_of(source: Node) -> Passage:
+    """A line break is meant, unless it is followed by the indent of a file that was tidied."""
+    preserved = source.inherited(_SPACE) == "preserve"
+    passage: Passage = []
+    protected = set()  # the ids of <sm translate="no"/> whose <em/> is still to come
+    for fragment in _fragments(source):
+        if fragment.kind is not Kind.TEXT:
+            passage.append(fragment)
+            if isinstance(fragment.markup, Node) and fragment.markup.get("translate") == "no":
+                protected |= {fragment.key} - {None}
+            elif fragment.kind is Kind.CLOSE:
+                protected.discard(fragment.key)
+        elif protected:
+            passage.append(replace(fragment, kind=Kind.WORD))
+        elif not preserved and re.search(r"\n[ \t]", fragment.text):
+            passage.append(plain(fragment.text))
+        else:
+            passage += laid_out(fragment.text)
+    return passage
+
+
+def _fragments(parent: Node) -> Iterator[Fragment]:
+    for node in parent.children:
+        if not isinstance(node, Node):
+            yield from characters(str(node))
+        elif node.name in _SPANS and node.end and not _is_protected(node):
+            key = node if _may_move(node) else None
+            yield Fragment(Kind.OPEN, node.start, key=key)
+            yield from _fragments(node)
+            yield Fragment(Kind.CLOSE, node.end, key=key)
+        else:
+            yield _code(node)
+
+
+def _code(node: Node) -> Fragment:
+    if node.get("ctype") == "lb" or node.get("subType") == "xlf:lb":
+        return Fragment(Kind.BREAK, node)
+    if node.name == "it" or not _may_move(node):
+        return Fragment(Kind.OPEN, node)  # with no partner, it holds the order
+    if node.name in _STARTS + _ENDS:
+        key = node.get("startRef") or node.get("rid") or node.get("id")
+        return Fragment(Kind.OPEN if node.name in _STARTS else Kind.CLOSE, node, key=key)
+    if node.name == "x" and (half := _ANGULAR.fullmatch(node.get("id") or "")):
+        return Fragment(Kind.OPEN if half[1] == "START" else Kind.CLOSE, node, key=half[2])
+    return Fragment(Kind.WORD, node)
+
+
+def _is_protected(node: Node) -> bool:
+    return node.get("translate") == "no" or node.get("mtype") == "protected"
+
+
+def _may_move(node: Node) -> bool:
+    return node.get("canReorder") in (None, "yes")

@@ -3,12 +3,12 @@
 import torch
 from torch import Tensor
 
-from rennet.config import PAD
 from rennet.engines.protocol import Floats, Indices, Rows, Step
 from rennet.errors import Error
 from rennet.folder import SavedModel
-from rennet.model.attention import Memory
+from rennet.model.attention import AttentionMemory
 from rennet.model.seq2seq import Seq2Seq
+from rennet.tokens.reserved import PAD
 
 
 def pick_device(name: str) -> torch.device:
@@ -40,18 +40,18 @@ class TorchEngine:
         return cls(Seq2Seq.from_saved(saved).to(pick_device(device)))
 
     @torch.no_grad()
-    def start(self, source: Indices) -> tuple[Memory | None, Tensor]:
+    def start(self, source: Indices) -> tuple[AttentionMemory | None, Tensor]:
         lengths = self._tensor((source != PAD).sum(1))
         encoded, first = self._model.encoder(self._tensor(source), lengths)
         memory, state = self._model.decoder.start(encoded, lengths, first)
         return memory, torch.stack(state, 1)
 
     @torch.no_grad()
-    def step(self, memory: Memory | None, rows: Rows, position: int, k: int) -> Step:
+    def step(self, memory: AttentionMemory | None, rows: Rows, position: int, k: int) -> Step:
         decoder = self._model.decoder
         if memory is not None:
             sentence = self._tensor(rows.sentence)
-            memory = Memory(*(part.index_select(0, sentence) for part in memory))
+            memory = AttentionMemory(*(part.index_select(0, sentence) for part in memory))
         embedded = decoder.embed(self._tensor(rows.previous[:, None]))
         features, weights, state = decoder(embedded, rows.state.unbind(1), memory, position)
         log_probs = decoder.logits(features[:, 0]).log_softmax(-1)
@@ -69,7 +69,7 @@ class TorchEngine:
     def align(self, source: Indices, target: Indices) -> tuple[Floats, Floats | None]:
         """By forced decoding, the heads' mean attention, and the alignment head's if there is one.
 
-        Both are [B, T - 1, S]: the target's end mark has no row.
+        Both are [B, T - 1, S]: the target's end symbol has no row.
         """
         decoded, scores = self._model.force(self._tensor(source), self._tensor(target))
         assert decoded.weights is not None

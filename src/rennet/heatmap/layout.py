@@ -3,8 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from rennet.heatmap.grid import Grid
-from rennet.heatmap.labels import directed, ems, label
+from rennet.heatmap.grid import Grid, directed, ems, label
 
 PAPER, EMPTY, INK, FAINT, HEAT = "#ffffff", "#f1f3f7", "#1c2330", "#687385", "#1745b5"
 FONT_SIZE = 13
@@ -44,7 +43,7 @@ def lay_out(grid: Grid) -> Layout:
     longest = max(grid.weights.shape)
     cell = 28 if longest <= 12 else 24 if longest <= 24 else 20
     widths = [FONT_SIZE * ems(word) for word in source]
-    # The last label is the end mark, which has room on its right.
+    # The last label is the end symbol, which has room on its right.
     upright = max(widths[:-1], default=0) <= cell - 2 and max(widths, default=0) <= cell + 10
     slant = 0.0 if upright else math.radians(SLANT)
     left = MARGIN + GAP + FONT_SIZE * max(map(ems, target), default=0)

@@ -10,8 +10,7 @@ from html import escape
 import numpy as np
 
 from rennet.heatmap import layout as style
-from rennet.heatmap.grid import Grid
-from rennet.heatmap.labels import printable
+from rennet.heatmap.grid import Grid, printable
 from rennet.heatmap.layout import Layout, lay_out
 
 _FONTS = "system-ui, -apple-system, 'Segoe UI', 'Noto Sans', 'DejaVu Sans', sans-serif"

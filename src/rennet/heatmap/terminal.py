@@ -10,8 +10,7 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from rennet.heatmap.grid import Grid
-from rennet.heatmap.labels import label, right_to_left
+from rennet.heatmap.grid import Grid, label, right_to_left
 
 # Dark to bright, and opaque, so it reads the same on a light terminal as on a dark one.
 _RAMP = [(28, 33, 48), (30, 74, 160), (42, 145, 205), (140, 215, 220), (250, 250, 205)]

@@ -7,10 +7,10 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from rennet.config import Architecture
-from rennet.model.layers import Product
+from rennet.model.linear import Linear
 
 
-class Memory(NamedTuple):
+class AttentionMemory(NamedTuple):
     """The source as attention sees it, computed once for a sentence."""
 
     keys: Tensor  # [B, A, S, H / A]
@@ -33,23 +33,21 @@ class Attention(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         return self.attend(query, self.remember(encoded, lengths))
 
-    def remember(
-        self, encoded: Tensor, lengths: Tensor | None = None, product: Product = F.linear
-    ) -> Memory:
-        return Memory(*self.project(encoded, product), padding_of(encoded, lengths))
+    def remember(self, encoded: Tensor, lengths: Tensor | None = None) -> AttentionMemory:
+        return AttentionMemory(*self.project(encoded), padding_of(encoded, lengths))
 
     def attend(
-        self, query: Tensor, memory: Memory, position: int = 0, product: Product = F.linear
+        self, query: Tensor, memory: AttentionMemory, position: int = 0
     ) -> tuple[Tensor, Tensor]:
-        weights = (self.score(query, memory.keys, position, product) + memory.padding).softmax(-1)
+        weights = (self.score(query, memory.keys, position) + memory.padding).softmax(-1)
         context = F.dropout(weights, self.dropout, self.training) @ memory.values
         return context.transpose(1, 2).flatten(2), weights
 
-    def project(self, encoded: Tensor, product: Product) -> tuple[Tensor, Tensor]:
+    def project(self, encoded: Tensor) -> tuple[Tensor, Tensor]:
         """Keys and values."""
         return encoded.unsqueeze(1), encoded.unsqueeze(1)
 
-    def score(self, query: Tensor, keys: Tensor, position: int, product: Product) -> Tensor:
+    def score(self, query: Tensor, keys: Tensor, position: int) -> Tensor:
         """e [B, A, T, S], for the queries from target position `position` on."""
         raise NotImplementedError
 
@@ -57,7 +55,7 @@ class Attention(nn.Module):
 class DotAttention(Attention):
     """e = q . h (Luong et al. 2015)."""
 
-    def score(self, query: Tensor, keys: Tensor, position: int, product: Product) -> Tensor:
+    def score(self, query: Tensor, keys: Tensor, position: int) -> Tensor:
         return query.unsqueeze(1) @ keys.mT
 
 
@@ -66,10 +64,10 @@ class GeneralAttention(Attention):
 
     def __init__(self, size: int, *, dropout: float = 0.0) -> None:
         super().__init__(dropout=dropout)
-        self.query = nn.Linear(size, size)
+        self.query = Linear(size, size)
 
-    def score(self, query: Tensor, keys: Tensor, position: int, product: Product) -> Tensor:
-        return product(query, self.query.weight, self.query.bias).unsqueeze(1) @ keys.mT
+    def score(self, query: Tensor, keys: Tensor, position: int) -> Tensor:
+        return self.query(query).unsqueeze(1) @ keys.mT
 
 
 class AdditiveAttention(Attention):
@@ -77,15 +75,15 @@ class AdditiveAttention(Attention):
 
     def __init__(self, size: int, *, dropout: float = 0.0) -> None:
         super().__init__(dropout=dropout)
-        self.query = nn.Linear(size, size, bias=False)
-        self.key = nn.Linear(size, size)
+        self.query = Linear(size, size, bias=False)
+        self.key = Linear(size, size)
         self.v = nn.Parameter(torch.empty(size).uniform_(-(size**-0.5), size**-0.5))
 
-    def project(self, encoded: Tensor, product: Product) -> tuple[Tensor, Tensor]:
-        return product(encoded, self.key.weight, self.key.bias).unsqueeze(1), encoded.unsqueeze(1)
+    def project(self, encoded: Tensor) -> tuple[Tensor, Tensor]:
+        return self.key(encoded).unsqueeze(1), encoded.unsqueeze(1)
 
-    def score(self, query: Tensor, keys: Tensor, position: int, product: Product) -> Tensor:
-        projected = product(query, self.query.weight, None).unsqueeze(2)  # [B, T, 1, H]
+    def score(self, query: Tensor, keys: Tensor, position: int) -> Tensor:
+        projected = self.query(query).unsqueeze(2)  # [B, T, 1, H]
         return ((projected + keys).tanh_() @ self.v).unsqueeze(1)
 
 
@@ -95,16 +93,16 @@ class MultiHeadAttention(Attention):
     def __init__(self, size: int, heads: int, *, dropout: float = 0.0) -> None:
         super().__init__(dropout=dropout)
         self.heads = heads
-        self.query = nn.Linear(size, size)
-        self.key = nn.Linear(size, size, bias=False)
-        self.value = nn.Linear(size, size)
+        self.query = Linear(size, size)
+        self.key = Linear(size, size, bias=False)
+        self.value = Linear(size, size)
 
-    def project(self, encoded: Tensor, product: Product) -> tuple[Tensor, Tensor]:
-        keys = product(with_positions(encoded), self.key.weight, None)
-        return self._split(keys), self._split(product(encoded, self.value.weight, self.value.bias))
+    def project(self, encoded: Tensor) -> tuple[Tensor, Tensor]:
+        keys = self.key(with_positions(encoded))
+        return self._split(keys), self._split(self.value(encoded))
 
-    def score(self, query: Tensor, keys: Tensor, position: int, product: Product) -> Tensor:
-        projected = product(with_positions(query, position), self.query.weight, self.query.bias)
+    def score(self, query: Tensor, keys: Tensor, position: int) -> Tensor:
+        projected = self.query(with_positions(query, position))
         scale: float = keys.size(-1) ** -0.5
         return self._split(projected) @ keys.mT * scale
 

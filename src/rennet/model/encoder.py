@@ -2,12 +2,10 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from rennet.config import Architecture
-from rennet.model.cells import Recurrent, recurrent
-from rennet.model.layers import Dropout, Embedding, Product, State, norm
-from rennet.model.qrnn import QuasiRecurrent
+from rennet.model.cells import QuasiRecurrent, Recurrent, recurrent
+from rennet.model.layers import Dropout, Embedding, State, norm
 
 
 class EncoderLayer(nn.Module):
@@ -16,21 +14,17 @@ class EncoderLayer(nn.Module):
         input_size = config.hidden_size if index else config.embedding_size
         count = 2 if config.is_bidirectional(index) else 1
         self.directions = nn.ModuleList(
-            recurrent(config.cell, input_size, config.hidden_size // count) for _ in range(count)
+            recurrent(config, input_size, config.hidden_size // count) for _ in range(count)
         )
         self.residual = config.is_residual(index)
-        self.need_c = config.first_state == "copy"
         self.norm = norm(config, config.hidden_size)
 
-    def forward(self, x: Tensor, lengths: Tensor, product: Product) -> tuple[Tensor, list[State]]:
+    def forward(self, x: Tensor, lengths: Tensor) -> tuple[Tensor, list[State]]:
         """Outputs [B, S, H], and each direction's last state."""
         outputs, lasts = [], []
         for backward, rnn in enumerate(self.directions):
-            if isinstance(rnn, QuasiRecurrent):
-                output, last = rnn.read(x, lengths, backward=bool(backward), product=product)
-            else:
-                assert isinstance(rnn, Recurrent)
-                output, last = rnn.read(x, lengths, backward=bool(backward), need_c=self.need_c)
+            assert isinstance(rnn, Recurrent | QuasiRecurrent)
+            output, last = rnn.read(x, lengths, backward=bool(backward))
             outputs.append(output)
             lasts.append(last)
         h = torch.cat(outputs, -1)
@@ -49,13 +43,11 @@ class Encoder(nn.Module):
             size, halved = config.hidden_size, config.bridges_backward_half
             self.bridge = nn.Linear(size // 2 if halved else size, self.state_parts * size)
 
-    def forward(
-        self, source: Tensor, lengths: Tensor, product: Product = F.linear
-    ) -> tuple[Tensor, State]:
+    def forward(self, source: Tensor, lengths: Tensor) -> tuple[Tensor, State]:
         """From pieces [B, S] and their lengths [B], h [B, S, H] and the decoder's first state."""
         x, lasts = self.drop_source(self.embedding(source)), []
         for index, layer in enumerate(self.layers):
-            x, last = layer(self.drop_layer(x) if index else x, lengths, product)
+            x, last = layer(self.drop_layer(x) if index else x, lengths)
             lasts.append(last)
         return x, self._first_state(lasts)
 

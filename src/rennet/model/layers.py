@@ -1,17 +1,15 @@
 """The parts that the encoder and the decoder share."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from rennet.config import Architecture, Place
+from rennet.config import Architecture, DropoutPlace
 
-# (input, weight, bias) -> output. Step-by-step training passes one with a cheaper gradient.
-Product = Callable[[Tensor, Tensor, Tensor | None], Tensor]
 State = list[Tensor]  # vectors of [B, H]: h, then c for an LSTM, layer after layer
 
 _LONG_MASK = 1 << 21
@@ -32,7 +30,7 @@ class Embedding(nn.Module):
 class Dropout(nn.Module):
     """Dropout on [B, T, *], at one of the places that the settings may name."""
 
-    def __init__(self, config: Architecture, place: Place) -> None:
+    def __init__(self, config: Architecture, place: DropoutPlace) -> None:
         super().__init__()
         self.rate = config.dropout if place in config.dropout_on else 0.0
         self.one_mask = config.dropout_mask == "sentence"

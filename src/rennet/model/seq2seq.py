@@ -9,19 +9,19 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from rennet.config import PAD, Architecture
+from rennet.config import Architecture
 from rennet.errors import Error
 from rennet.folder import SavedModel, open_model
 from rennet.model.attention import AlignmentHead
 from rennet.model.decoder import Decoded, Decoder
-from rennet.model.deferred import DeferredProduct
 from rennet.model.encoder import Encoder
-from rennet.model.layers import Product
+from rennet.model.linear import deferred_gradients
 from rennet.presets import resolve
+from rennet.tokens.reserved import PAD
 
 
 class Seq2Seq(nn.Module):
-    """An encoder-decoder. Sentences end with the end mark, 1, and are padded with 0."""
+    """An encoder-decoder. Sentences end with the end symbol, 1, and are padded with 0."""
 
     def __init__(self, config: Architecture, source_pieces: int, target_pieces: int) -> None:
         super().__init__()
@@ -67,19 +67,20 @@ class Seq2Seq(nn.Module):
         return self.decoder.logits(decoded.features), decoded.weights
 
     def force(
-        self, source: Tensor, target: Tensor, *, plain: bool = False, product: Product = F.linear
+        self, source: Tensor, target: Tensor, *, plain: bool = False
     ) -> tuple[Decoded, Tensor | None]:
         """Teacher forcing by the fastest path for this wiring, and the alignment head's scores."""
         lengths = (source != PAD).sum(1)
-        encoded, first = self.encoder(source, lengths, product)
-        memory, state = self.decoder.start(encoded, lengths, first, product)
+        encoded, first = self.encoder(source, lengths)
+        memory, state = self.decoder.start(encoded, lengths, first)
         embedded = self.decoder.embed(F.pad(target[:, :-1], (1, 0), value=PAD))
         if plain:
             return self.decoder.unroll(embedded, state, memory), None
         if self.decoder.is_stepwise:
-            decoded = self.decoder.unroll(embedded, state, memory, DeferredProduct())
+            with deferred_gradients():
+                decoded = self.decoder.unroll(embedded, state, memory)
         else:
-            decoded = self.decoder(embedded, state, memory, product=product)
+            decoded = self.decoder(embedded, state, memory)
         if self.aligner is None:
             return decoded, None
         return decoded, self.aligner(embedded, decoded.features, encoded, lengths)

@@ -1,10 +1,15 @@
-"""Line charts as inline SVG. The page's style sheet gives them their colours."""
+"""Line charts as inline SVG, and a run's curves. The page's style sheet gives the colours."""
 
+import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from html import escape
+from pathlib import Path
+from typing import Any
 
+import numpy as np
 from markupsafe import Markup
 
 from rennet.scoring.bootstrap import Estimate
@@ -15,6 +20,9 @@ _COLOURS = 8  # the classes s0 to s7
 _MOST_DOTS = 30
 
 Point = tuple[float, float]
+
+
+_MOST_POINTS = 120
 
 
 @dataclass(frozen=True)
@@ -48,14 +56,14 @@ def curves(series: Mapping[str, Sequence[Point]], *, x_label: str, y_label: str)
         return Markup('<p class="note">The training was too short to record this.</p>')
     across = Scale.spanning([0, *(x for x, _ in everything)], _LEFT, _RIGHT)
     up = Scale.spanning([y for _, y in everything], _BOTTOM, _TOP)
-    marks = []
+    drawings = []
     for name, points in lines.items():
         parts = [_line([(across(x), up(y)) for x, y in points])]
         if len(points) <= _MOST_DOTS:
             parts += [_dot(across(x), up(y), f"{name}: {y:.2f}") for x, y in points]
-        marks.append("".join(parts))
+        drawings.append("".join(parts))
     ticks = [(across(tick), _number(tick)) for tick in across.ticks]
-    return _chart(marks, ticks, up, x_label, y_label)
+    return _chart(drawings, ticks, up, x_label, y_label)
 
 
 def intervals(
@@ -66,7 +74,7 @@ def intervals(
     up = Scale.spanning([0, *tops], _BOTTOM, _TOP)
     room = (_RIGHT - _LEFT) / len(bands)
     middles = [_LEFT + room * (at + 0.5) for at in range(len(bands))]
-    marks = []
+    drawings = []
     for at, (name, estimates) in enumerate(series.items()):
         aside = (at - (len(series) - 1) / 2) * min(8, room / 2 / len(series))
         placed = list(zip((round(x + aside, 1) for x in middles), estimates, strict=True))
@@ -75,8 +83,8 @@ def intervals(
             hint = f"{name}: {each.value:.1f} ({each.low:.1f} to {each.high:.1f})"
             parts.append(f'<path class="bar" d="M{x} {up(each.low)}V{up(each.high)}"/>')
             parts.append(_dot(x, up(each.value), hint))
-        marks.append("".join(parts))
-    return _chart(marks, list(zip(middles, bands, strict=True)), up, x_label, y_label)
+        drawings.append("".join(parts))
+    return _chart(drawings, list(zip(middles, bands, strict=True)), up, x_label, y_label)
 
 
 def _number(value: float) -> str:
@@ -101,11 +109,33 @@ def _axes(ticks: Sequence[tuple[float, str]], up: Scale, x_label: str) -> Iterat
 
 
 def _chart(
-    marks: Sequence[str], ticks: Sequence[tuple[float, str]], up: Scale, x_label: str, y_label: str
+    drawings: Sequence[str],
+    ticks: Sequence[tuple[float, str]],
+    up: Scale,
+    x_label: str,
+    y_label: str,
 ) -> Markup:
-    groups = (f'<g class="s{at % _COLOURS}">{mark}</g>' for at, mark in enumerate(marks))
+    groups = (f'<g class="s{at % _COLOURS}">{drawing}</g>' for at, drawing in enumerate(drawings))
     return Markup(
         f'<svg class="chart" viewBox="0 0 {_WIDTH} {_HEIGHT}" text-anchor="middle" role="img" '
         f'aria-label="{escape(y_label)} by {escape(x_label)}">'
         f"{''.join(_axes(ticks, up, x_label))}{''.join(groups)}</svg>"
     )
+
+
+class History:
+    """The rows of `metrics.jsonl`. A folder that was shared without them has no curves."""
+
+    def __init__(self, folder: Path) -> None:
+        self.rows: list[dict[str, Any]] = []
+        with suppress(FileNotFoundError), (folder / "metrics.jsonl").open("rb") as lines:
+            for line in lines:
+                with suppress(ValueError):  # the half of a row that a killed training leaves
+                    self.rows.append(json.loads(line))
+
+    def curve(self, name: str, along: str = "step") -> list[Point]:
+        """In a long training, neighbouring points are averaged."""
+        points = [(row[along], row[name]) for row in self.rows if row.get(name) is not None]
+        if len(points) > _MOST_POINTS:
+            points = [part.mean(axis=0) for part in np.array_split(points, _MOST_POINTS)]
+        return [(float(x), float(y)) for x, y in points]

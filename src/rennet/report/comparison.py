@@ -12,13 +12,13 @@ from markupsafe import Markup
 from rennet.files import atomic_write
 from rennet.folder import Manifest
 from rennet.report import charts
-from rennet.report.history import History
+from rennet.report.charts import History
 from rennet.report.page import settings_of, write_page
 from rennet.scoring.bootstrap import Estimate
 from rennet.scoring.lengths import Band, bands, by_length, source_lengths
 from rennet.scoring.metrics import METRICS, Metric
 from rennet.scoring.results import Result, verdict
-from rennet.translate.sentence import Sentence
+from rennet.text.annotation import ModelOutput
 
 PAGE, FIGURES = "report.html", "results.json"
 
@@ -27,7 +27,7 @@ PAGE, FIGURES = "report.html", "results.json"
 class Variant:
     name: str  # also that of its folder
     manifest: Manifest
-    examples: Sequence[Sentence]  # its translations of the rows that are shown
+    examples: Sequence[ModelOutput]  # its translations of the rows that are shown
 
 
 @dataclass(frozen=True)

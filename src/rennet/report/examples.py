@@ -23,9 +23,9 @@ def _showable(lengths: Sequence[int], wanted: int) -> NDArray[np.intp]:
     """Rows whose heat map is long enough to show something, and short enough to read."""
     sizes = np.array(lengths)
     shortest = min(np.median(sizes), _READABLE / 2)
-    telling = np.flatnonzero((sizes >= shortest) & (sizes <= _READABLE))
-    if len(telling) >= 3 * wanted:
-        return telling
+    suitable = np.flatnonzero((sizes >= shortest) & (sizes <= _READABLE))
+    if len(suitable) >= 3 * wanted:
+        return suitable
     rows = np.argsort(sizes, kind="stable")[: max(3 * wanted, len(sizes) // 2)]
     return rows[sizes[rows] <= _TOO_LONG]
 

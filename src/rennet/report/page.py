@@ -10,10 +10,10 @@ from markupsafe import Markup
 import rennet
 from rennet.files import atomic_write
 from rennet.folder import Manifest
-from rennet.heatmap.labels import printable
+from rennet.heatmap.grid import printable
 from rennet.heatmap.svg import svg
-from rennet.translate.sentence import Sentence
-from rennet.translate.words import grid
+from rennet.text.annotation import ModelOutput
+from rennet.translate.result import heatmap_of
 
 
 def write_page(path: Path, template: str, **content: Any) -> None:
@@ -47,6 +47,8 @@ def duration(seconds: float) -> str:
     return f"{seconds:.0f} s" if seconds < 100 else f"{seconds / 60:.1f} min"
 
 
-def _heatmap(sentence: Sentence, job: str) -> Markup:
+def _heatmap(sentence: ModelOutput, job: str) -> Markup:
     """Empty for a model without attention. A single word is drawn letter by letter."""
-    return Markup("" if sentence.heads is None else svg(grid(sentence, pieces=job == "words")))
+    return Markup(
+        "" if sentence.heads is None else svg(heatmap_of(sentence, pieces=job == "words"))
+    )

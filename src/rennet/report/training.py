@@ -5,22 +5,22 @@ from pathlib import Path
 
 from rennet.folder import DROPPED, REPORT, Manifest
 from rennet.report import charts
+from rennet.report.advice import advice
+from rennet.report.charts import History
 from rennet.report.examples import best_typical_worst, quality
-from rennet.report.history import History
 from rennet.report.page import settings_of, write_page
 from rennet.scoring import Scores, score
 from rennet.scoring.lengths import bands, by_length, source_lengths
 from rennet.scoring.metrics import METRICS
 from rennet.scoring.results import FEW_PAIRS, metrics_for, results_of
-from rennet.training.advice import advice
-from rennet.translate.sentence import Sentence
+from rennet.text.annotation import ModelOutput
 
 _EXAMPLES = 3  # of each kind
 _KINDS = ("Best examples", "Typical examples", "Worst examples")
 
 
 def write_report(
-    folder: Path, manifest: Manifest, sentences: Sequence[Sentence], scores: Scores
+    folder: Path, manifest: Manifest, sentences: Sequence[ModelOutput], scores: Scores
 ) -> None:
     """`scores` are of the dev set's translations, and `sentences` are one bare pass for each."""
     references = scores.references

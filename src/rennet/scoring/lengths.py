@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from rennet.scoring.bootstrap import Estimate, estimate
 from rennet.scoring.metrics import Array, Metric
-from rennet.scoring.tokenizer import choose_tokenizer
+from rennet.scoring.scores import choose_tokenizer
 
 _MOST_BANDS = 6
 _FEWEST_SENTENCES = 20  # a band's score says little below this

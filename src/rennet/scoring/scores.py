@@ -1,14 +1,28 @@
-"""Hypotheses scored against references."""
+"""Hypotheses scored against references, with the BLEU tokeniser that suits their language."""
 
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+import regex
 
 from rennet.errors import Error
 from rennet.scoring.metrics import BLEU, CHRF, EXACT, SYMBOL_ERROR, WORD_ERROR, Array, Metric
-from rennet.scoring.tokenizer import check_tokenizer, choose_tokenizer
-from rennet.symbols import are_spaced
+from rennet.tokens.symbols import are_spaced
+
+# The others need MeCab or a download.
+TOKENIZERS = ("13a", "intl", "zh", "char", "none")
+
+_BY_LANGUAGE = {
+    **dict.fromkeys(("zh", "zho", "chi", "cmn", "yue", "wuu", "lzh"), "zh"),
+    **dict.fromkeys(("ja", "jpn", "ko", "kor"), "char"),
+}
+# Scripts in which spaces do not mark off words, or mark off whole phrases as in Korean.
+_UNSPACED = (
+    r"[\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}\p{Yi}]"
+)
+_TOKENIZER_SAMPLE = 200
+_CHRF_ORDER = 6
 
 
 class Scores:
@@ -50,7 +64,9 @@ class Scores:
 
     @property
     def chrf_signature(self) -> str:
-        return self._chrf[1]
+        from sacrebleu.metrics import chrf
+
+        return str(chrf.CHRF(references=[self.references[:1]]).get_signature())
 
     def value(self, metric: Metric) -> float:
         return float(metric.formula(self.statistics(metric).sum(axis=0)))
@@ -60,7 +76,7 @@ class Scores:
         if metric is BLEU:
             return self._bleu[0]
         if metric is CHRF:
-            return self._chrf[0]
+            return self._chrf
         if metric is SYMBOL_ERROR:
             return self._edits
         counted = self._same if metric is EXACT else 1 - self._same
@@ -68,22 +84,18 @@ class Scores:
 
     @cached_property
     def _bleu(self) -> tuple[Array, str]:
-        return self._from_sacrebleu(BLEU)
+        """A pair at a time, as sacreBLEU would hold the n-grams of every reference at once."""
+        from sacrebleu.metrics import bleu
+
+        scorer = bleu.BLEU(tokenize=self.tokenizer, force=True)
+        pairs = zip(self.hypotheses, self.references, strict=True)
+        found = (scorer.corpus_score([one], [[other]]) for one, other in pairs)
+        rows = [[each.sys_len, each.ref_len, *each.counts, *each.totals] for each in found]
+        return np.array(rows, dtype=np.float64), str(scorer.get_signature())
 
     @cached_property
-    def _chrf(self) -> tuple[Array, str]:
-        return self._from_sacrebleu(CHRF)
-
-    def _from_sacrebleu(self, metric: Metric) -> tuple[Array, str]:
-        from sacrebleu.metrics import bleu, chrf
-
-        scorer = bleu.BLEU(tokenize=self.tokenizer, force=True) if metric is BLEU else chrf.CHRF()
-        # A pair at a time: sacreBLEU would hold the n-grams of every reference at once.
-        rows = [
-            scorer._extract_corpus_statistics([hypothesis], [[reference]])[0]
-            for hypothesis, reference in zip(self.hypotheses, self.references, strict=True)
-        ]
-        return np.array(rows, dtype=np.float64), str(scorer.get_signature())
+    def _chrf(self) -> Array:
+        return np.array(list(map(_chrf_counts, self.hypotheses, self.references)), dtype=np.float64)
 
     @cached_property
     def _same(self) -> Array:
@@ -99,6 +111,18 @@ class Scores:
         split = ((symbols(one), symbols(other)) for one, other in pairs)
         rows = [(Levenshtein.distance(one, other), len(other)) for one, other in split]
         return np.array(rows, dtype=np.float64)
+
+
+def _chrf_counts(hypothesis: str, reference: str) -> list[int]:
+    """For each order, the character n-grams of the hypothesis, of the reference and of both."""
+    from sacrebleu.metrics.helpers import extract_all_char_ngrams
+
+    sides = (extract_all_char_ngrams(text, _CHRF_ORDER) for text in (hypothesis, reference))
+    return [
+        count
+        for written, wanted in zip(*sides, strict=True)
+        for count in (written.total() * bool(wanted), wanted.total(), (written & wanted).total())
+    ]
 
 
 def score(
@@ -118,3 +142,22 @@ def score(
     if not references:
         raise Error("There is nothing to score. Give at least one pair.")
     return Scores(hypotheses, references, tokenize or choose_tokenizer(language, references))
+
+
+def check_tokenizer(name: str | None) -> None:
+    if name is not None and name not in TOKENIZERS:
+        raise Error(f"There is no tokeniser {name!r}. Choose one of: {', '.join(TOKENIZERS)}.")
+
+
+def choose_tokenizer(language: str | None, references: Sequence[str]) -> str:
+    """By the language tag, else by the script. Romanised text has words, whatever its tag."""
+    text = "".join(references[:: len(references) // _TOKENIZER_SAMPLE + 1])
+    letters, han, unspaced = (
+        len(regex.findall(script, text)) for script in (r"\p{L}", r"\p{Han}", _UNSPACED)
+    )
+    tagged = _BY_LANGUAGE.get(regex.split("[-_]", (language or "").lower())[0])
+    if tagged and han + unspaced > 0.02 * letters:
+        return tagged
+    if han + unspaced <= 0.25 * letters:
+        return "13a"
+    return "char" if unspaced > 0.1 * han else "zh"

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from rennet.config import UNKNOWN as UNKNOWN_PIECE
-from rennet.server.languages import UNKNOWN, distance
+from rennet.formats.languages import UNDETERMINED, distance
 from rennet.server.refusal import Refusal
-from rennet.translate.translator import Translator, load
+from rennet.tokens.reserved import UNKNOWN
+from rennet.translate.pipeline import Pipeline, open_pipeline
 
 AUTO = "auto"
 _SAMPLE = 200  # characters that are enough to tell a language
@@ -17,12 +17,12 @@ _SAMPLE = 200  # characters that are enough to tell a language
 @dataclass(frozen=True, eq=False)
 class Model:
     name: str
-    translator: Translator
+    pipeline: Pipeline
     source: str
     target: str
 
     def lines(self, lines: list[str]) -> list[str]:
-        return [found.text for found in self.translator.translate(lines)] if lines else []
+        return self.pipeline.translate(lines)
 
 
 class Unsupported(Refusal):
@@ -67,11 +67,11 @@ class Models:
         """
         pieces: dict[str, int] = {}
         for model in self.all:
-            saved = model.translator._raw.saved
+            saved = model.pipeline.saved
             for code, vocabulary in ((model.source, saved.source), (model.target, saved.target)):
                 spelt = vocabulary.encode([vocabulary.prepare(text[:_SAMPLE])])[0]
                 # A vocabulary of whole words has one piece for any word that it lacks.
-                cost = len(spelt) + 2 * spelt.count(UNKNOWN_PIECE)
+                cost = len(spelt) + 2 * spelt.count(UNKNOWN)
                 pieces[code] = min(cost, pieces.get(code, cost))
         fewest = min(pieces.values())
         odds = {
@@ -100,12 +100,12 @@ def open_models(
     """`source` and `target` are for the models that do not name their languages."""
     models: dict[str, Model] = {}
     for path in paths:
-        translator = load(path, glossary=glossary, memory=memory, threads=threads)
-        reads = translator.source_language or source or UNKNOWN
-        writes = translator.target_language or target or UNKNOWN
+        pipeline = open_pipeline(path, glossary=glossary, memory=memory, threads=threads)
+        named = pipeline.saved.manifest.languages
+        reads, writes = named[0] or source or UNDETERMINED, named[1] or target or UNDETERMINED
         stem = path.resolve().name if path else f"{reads}-{writes}"
         stem = stem.encode(errors="replace").decode()  # a folder's name need not be Unicode
         names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
         name = next(name for name in names if name not in models)
-        models[name] = Model(name, translator, reads, writes)
+        models[name] = Model(name, pipeline, reads, writes)
     return Models(list(models.values()))

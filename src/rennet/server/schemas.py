@@ -112,7 +112,7 @@ class ServedModel(Pair):
     name: str
 
 
-class Settings(BaseModel):
+class FrontendSettings(BaseModel):
     charLimit: int = limits.CHARACTERS
     exploreCharLimit: int = limits.PAGE_CHARACTERS
     fileByteLimit: int = limits.UPLOAD_BYTES

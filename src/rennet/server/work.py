@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rennet.documents.html import translate_html
 from rennet.server.models import Model
+from rennet.translate.translator import Translator
 
 
 class Answer(NamedTuple):
@@ -19,7 +20,7 @@ class Texts:
 
     def __call__(self, texts: list[str]) -> list[Answer]:
         answers = []
-        for found in self.model.translator.translate(texts, n_best=self.alternatives + 1):
+        for found in Translator(self.model.pipeline).translate(texts, n_best=self.alternatives + 1):
             others = dict.fromkeys(other.text for other in found.alternatives)
             answers.append(Answer(found.text, [text for text in others if text != found.text]))
         return answers

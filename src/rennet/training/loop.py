@@ -1,23 +1,28 @@
 """The training loop: steps, dev checks and checkpoints, until the budget is spent."""
 
+from collections import deque
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Any
 
+import torch
+
 from rennet.config import Recipe
-from rennet.corpus.batches import epoch_batches
-from rennet.corpus.encoded import Encoded
-from rennet.corpus.ragged import Integers
+from rennet.corpus.pairs import Corpus
+from rennet.corpus.profile import sample
+from rennet.errors import Error
 from rennet.folder import Run, Weights
-from rennet.training.checks import Checker
-from rennet.training.clock import Clock
-from rennet.training.display import Display, duration, roughly
-from rennet.training.keeper import Keeper
-from rennet.training.learner import Learner
-from rennet.training.meter import Meter
-from rennet.training.optimizer import schedule
-from rennet.training.pace import Pace
-from rennet.training.ranks import Ranks
-from rennet.training.signals import Stopped, Stops
+from rennet.tokens.ragged import Integers
+from rennet.tokens.tokenizer import EncodedPairs
+from rennet.training.checkpoints import Checkpoint, CheckpointWriter
+from rennet.training.data.batches import epoch_batches
+from rennet.training.data.bpe_dropout import BpeDropout
+from rennet.training.distributed import Ranks
+from rennet.training.progress import Progress, duration, roughly
+from rennet.training.schedule import Clock, Schedule, dev_sizes, learning_rate_share
+from rennet.training.signals import Stopped, StopSignals
+from rennet.training.step import Trainer
+from rennet.training.validation import Validator
 
 _ROWS = 100  # of metrics, in a run
 _SAVE_SECONDS = 30
@@ -26,48 +31,128 @@ _FORECAST_STEP = 12
 _SAMPLE_CHARACTERS = 150
 
 
+_RECENT_STEPS = 200
+
+
+def fit(
+    start: Checkpoint,
+    data: EncodedPairs,
+    dev: Corpus,
+    ranks: Ranks,
+    writer: CheckpointWriter | None,
+    clock: Clock,
+    progress: Progress,
+    stops: StopSignals,
+) -> None:
+    threads = torch.get_num_threads()
+    manifest, run, recipe = start.manifest, start.manifest.run, start.manifest.settings.recipe
+    checked = dev_sizes(run)[0]
+    pairs = sample(dev.sources, checked), sample(dev.targets, checked)
+    validator = Validator(manifest, start.tokenizer, *pairs)
+    batches = len(epoch_batches(data, recipe, run.seed, 0))
+    schedule = Schedule(run, batches=batches, pieces=len(data.target.values), dev_pairs=len(dev))
+    tokenizer, rate = start.tokenizer, recipe.subword_sampling
+    bpe_dropout = (
+        BpeDropout(tokenizer.source.halves(), tokenizer.target.halves(), rate) if rate else None
+    )
+    trainer = Trainer(manifest, start.arrays, data, bpe_dropout, ranks)
+    start.arrays.clear()
+    if ranks.size > 1:
+        trainer.rehearse()
+    where = f"{ranks.device.type}, {threads} thread{'s' * (threads > 1)}"
+    precision = ", with bfloat16 products" if trainer.in_bfloat16 else ""
+    progress.say(
+        f"Training {manifest.settings.preset}: {run.parameters:,} parameters, on {where}"
+        + (f" in each of {ranks.size} processes" if ranks.size > 1 else "")
+        + f"{precision}."
+    )
+    try:
+        Loop(run, recipe, data, trainer, validator, schedule, ranks, writer, clock, progress).train(
+            stops
+        )
+    except torch.OutOfMemoryError as error:
+        raise Error(
+            f"{ranks.device.type} has run out of memory. Go on with --resume --device cpu, or "
+            "train again with a lower batch_size under [recipe]."
+        ) from error
+
+
+class Meter:
+    """Running averages of the steps, for the metrics and for the time that is left."""
+
+    def __init__(self) -> None:
+        self.steps = 0  # in this process
+        self._recent: deque[float] = deque(maxlen=_RECENT_STEPS)
+        self.start_row()
+
+    def start_row(self) -> None:
+        self._loss, self._pieces, self._pairs, self._seconds = 0.0, 0, 0, 1e-9
+
+    def count(self, *, loss: float, pieces: int, pairs: int, seconds: float) -> None:
+        self._loss += loss
+        self._pieces += pieces
+        self._pairs += pairs
+        self._seconds += seconds
+        self.steps += 1
+        if self.steps == 2:
+            self._recent.clear()  # the first step also pays for setting things up
+        self._recent.append(seconds)
+
+    @property
+    def loss(self) -> float:
+        return self._loss / self._pieces
+
+    @property
+    def pairs_per_second(self) -> float:
+        return self._pairs / self._seconds
+
+    @property
+    def step_seconds(self) -> float:
+        return fmean(self._recent)
+
+
 @dataclass
 class Loop:
     run: Run
     recipe: Recipe
-    data: Encoded
-    learner: Learner
-    checker: Checker
-    pace: Pace
+    data: EncodedPairs
+    trainer: Trainer
+    validator: Validator
+    schedule: Schedule
     ranks: Ranks
-    keeper: Keeper | None  # only the leader has one
+    writer: CheckpointWriter | None  # only the leader has one
     clock: Clock
-    display: Display
+    progress: Progress
     _meter: Meter = field(default_factory=Meter)
     _batches: list[Integers] = field(default_factory=list)
     _next_save: float = 0.0
 
-    def train(self, stops: Stops) -> None:
+    def train(self, stops: StopSignals) -> None:
         self._batches = epoch_batches(self.data, self.recipe, self.run.seed, self.run.epoch)
         self._plan_save(self.clock.read(), cost=0)
         with stops.deferred():
             while self.run.progress < 1:
                 before = self.run
                 stop = self._step(stops)
-                if self.keeper:
-                    self._attend_to(self.keeper, before, stopping=bool(stop))
+                if self.writer:
+                    self._between_steps(self.writer, before, stopping=bool(stop))
                 if stop:
                     self.ranks.meet()
                     raise Stopped(stop)
 
-    def _step(self, stops: Stops) -> int:
+    def _step(self, stops: StopSignals) -> int:
         """Gives the number of the signal that any rank has had, or 0."""
         run, started = self.run, self.clock.read()
         rows = self._batches[run.batch]
-        own_loss = self.learner.step(rows, run, self._share(run))
+        own_loss = self.trainer.step(rows, run, self._share(run))
         seconds = self.clock.read() - started
         self._update(steps=run.steps + 1, pairs=run.pairs + len(rows), seconds=started + seconds)
         # The leader's clock decides, so that all ranks use one learning rate and end together.
-        progress = self.pace.progress(self.run, seconds) * self.ranks.leads
+        spent = self.schedule.progress(self.run, seconds) * self.ranks.leads
         signal = stops.received
-        loss, progress, signals, stopping = self.ranks.sum(own_loss, progress, signal, bool(signal))
-        self.learner.require_finite(self.run.steps, loss)
-        self._update(progress=progress, batch=run.batch + 1)
+        loss, spent, signals, stopping = self.ranks.sum(own_loss, spent, signal, bool(signal))
+        self.trainer.require_finite(self.run.steps, loss)
+        self._update(progress=spent, batch=run.batch + 1)
         if self.run.batch == len(self._batches):
             self._update(epoch=run.epoch + 1, batch=0)
             self._batches = epoch_batches(self.data, self.recipe, run.seed, self.run.epoch)
@@ -77,25 +162,27 @@ class Loop:
 
     def _share(self, run: Run) -> float:
         """Of the learning rate, for the step that starts from here."""
-        return schedule(self.recipe, run.steps, run.progress)
+        return learning_rate_share(self.recipe, run.steps, run.progress)
 
-    def _attend_to(self, keeper: Keeper, before: Run, *, stopping: bool) -> None:
-        """The leader's work between two steps."""
+    def _between_steps(self, writer: CheckpointWriter, before: Run, *, stopping: bool) -> None:
+        """What only the first rank does: show progress, check the dev set, log and save."""
         run, row = self.run, self._row(before)
-        left = self.pace.seconds_left(run, self._meter.step_seconds)
+        left = self.schedule.seconds_left(run, self._meter.step_seconds)
         if self._meter.steps == _FORECAST_STEP and not run.budget.minutes:
-            self.display.say(f"At this speed it will take {roughly(left)}. Ctrl-C stops and saves.")
+            self.progress.say(
+                f"At this speed it will take {roughly(left)}. Ctrl-C stops and saves."
+            )
         line = f"step {run.steps:,}  epoch {row['epoch']:.1f}  loss {row['loss']:.2f}"
         line += f"  {duration(left)} left"
-        if checking := self.pace.check_is_due(run):
+        if checking := self.schedule.check_is_due(run):
             row |= self._check(line)
         else:
-            self.display.status(line, run.progress)
+            self.progress.status(line, run.progress)
         if checking or int(_ROWS * run.progress) > int(_ROWS * before.progress):
-            keeper.log(row)
+            writer.log(row)
             self._meter.start_row()
         if checking or stopping or run.seconds >= self._next_save:
-            self._save(keeper)
+            self._save(writer)
 
     def _row(self, before: Run) -> dict[str, Any]:
         run = self.run
@@ -110,32 +197,32 @@ class Loop:
 
     def _check(self, line: str) -> dict[str, Any]:
         run, started = self.run, self.clock.read()
-        self.learner.require_finite(run.steps, 0, weights_too=True)
-        check = self.checker(self.learner.kept)
-        self.learner.require_finite(run.steps, check.loss)
+        self.trainer.require_finite(run.steps, 0, weights_too=True)
+        check = self.validator(self.trainer.kept)
+        self.trainer.require_finite(run.steps, check.loss)
         self._update(checks=run.checks + 1, check_seconds=self.clock.read() - started)
         if best := check.beats(run):
             self._update(best_step=run.steps, best_score=check.score, best_loss=check.loss)
-        scores = f"dev loss {check.loss:.2f}  {self.checker.metric.label} {check.score:.1f}"
-        self.display.say(f"{line}  {scores}{'  best' * best}")
-        self.display.say(f"  {_cut(check.source)}  →  {_cut(check.translation)}", "dim")
+        scores = f"dev loss {check.loss:.2f}  {self.validator.metric.label} {check.score:.1f}"
+        self.progress.say(f"{line}  {scores}{'  best' * best}")
+        self.progress.say(f"  {_cut(check.source)}  →  {_cut(check.translation)}", "dim")
         return {
             "dev_loss": round(check.loss, 5),
             "dev_score": round(check.score, 3),
             "metric": run.metric,
         }
 
-    def _save(self, keeper: Keeper) -> None:
+    def _save(self, writer: CheckpointWriter) -> None:
         """Until a check has chosen any, the newest weights stand as the model's."""
         started, goes_on = self.clock.read(), self.run.progress < 1
-        self.learner.require_finite(self.run.steps, 0, weights_too=True)
+        self.trainer.require_finite(self.run.steps, 0, weights_too=True)
         arrays: dict[str, Weights | None] = {
-            "checkpoint": self.learner.checkpoint() if goes_on else None
+            "checkpoint": self.trainer.checkpoint() if goes_on else None
         }
         if self.run.best_step in (0, self.run.steps):
-            arrays["weights"] = self.learner.kept.arrays()
+            arrays["weights"] = self.trainer.kept.arrays()
         self._update(seconds=started)
-        keeper.save(arrays, run=self.run)
+        writer.save(arrays, run=self.run)
         now = self.clock.read()
         self._plan_save(now, cost=now - started)
 

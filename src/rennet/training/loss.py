@@ -1,21 +1,27 @@
 """The training objective: smoothed cross-entropy, and a guide for the alignment head."""
 
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from rennet.config import PAD
-from rennet.corpus.encoded import Encoded
-from rennet.corpus.links import UNLINKED
-from rennet.corpus.ragged import Integers
-from rennet.model import bfloat16
+from rennet.model.linear import bfloat16_factor, bfloat16_products
 from rennet.model.seq2seq import Seq2Seq
-from rennet.training.sampling import Sample
+from rennet.tokens.ragged import Integers, Ragged
+from rennet.tokens.reserved import PAD
+from rennet.tokens.tokenizer import EncodedPairs
+from rennet.tokens.word_links import UNLINKED
 
 _CPU_ROWS, _GPU_ROWS = 256, 8192  # of logits at a time: on a processor, they stay in cache
 _ALIGNMENT_WEIGHT = 0.3
+
+
+_DRAWS = 3000  # a piece that is expected once in this many is always scored
+_LEAST_CHANCE = 0.12
+_FEWEST_PIECES = 1500  # a smaller output layer is cheap already
 
 
 class Batch(NamedTuple):
@@ -24,7 +30,7 @@ class Batch(NamedTuple):
     links: Tensor | None  # [B, T]
 
     @classmethod
-    def of(cls, data: Encoded, rows: Integers, device: torch.device) -> "Batch":
+    def of(cls, data: EncodedPairs, rows: Integers, device: torch.device) -> "Batch":
         source, target = data.source.padded(rows), data.target.padded(rows)
         links = data.links.padded(rows, UNLINKED) if data.links else None
         return cls(
@@ -32,6 +38,34 @@ class Batch(NamedTuple):
             torch.from_numpy(target).to(device),
             None if links is None else torch.from_numpy(links).to(device),
         )
+
+
+class Sample(NamedTuple):
+    pieces: Tensor  # [K], in rising order
+    log_chances: Tensor  # [K]
+
+
+class Sampler:
+    """A sampled output layer: a step scores only some of the pieces (Jean et al. 2015).
+
+    They are the batch's own, and each of the others by chance, with its logit raised to stand for
+    the steps that leave it out. The choice follows from the seed, the step and the whole batch, so
+    it is the same on every rank and after a resume.
+    """
+
+    def __init__(self, targets: Ragged, pieces: int, seed: int) -> None:
+        self._seed = seed
+        shares = targets.counts(pieces) / len(targets.values)
+        self._chances = np.clip(_DRAWS * shares, _LEAST_CHANCE, 1).astype(np.float32)
+
+    def draw(self, written: Integers, step: int) -> Sample | None:
+        if len(self._chances) < _FEWEST_PIECES:
+            return None
+        chances = self._chances.copy()
+        chances[written] = 1
+        luck = np.random.default_rng([self._seed, step, 1]).random(len(chances))
+        (pieces,) = np.nonzero(luck < chances)
+        return Sample(torch.from_numpy(pieces), torch.from_numpy(np.log(chances[pieces])))
 
 
 class OutputLoss(torch.autograd.Function):
@@ -53,7 +87,7 @@ class OutputLoss(torch.autograd.Function):
         rows = _CPU_ROWS if features.is_cpu else _GPU_ROWS
         likelihood, uniform = features.new_zeros(()), features.new_zeros(())
         for_features, for_weight, for_bias = [], torch.zeros_like(weight), torch.zeros_like(bias)
-        factor = bfloat16.factor if in_bfloat16 else Tensor.detach
+        factor = bfloat16_factor if in_bfloat16 else Tensor.detach
         w, (pieces, size) = factor(weight), weight.shape
         for part, y in zip(
             torch.split(features, rows), torch.split(targets[:, None], rows), strict=True
@@ -90,8 +124,8 @@ class Objective(nn.Module):
         self.model, self.smoothing, self.in_bfloat16 = model, smoothing, in_bfloat16
 
     def forward(self, batch: Batch, sample: Sample | None = None) -> tuple[Tensor, Tensor]:
-        product = bfloat16.linear if self.in_bfloat16 else F.linear
-        decoded, scores = self.model.force(batch.source, batch.target, product=product)
+        with bfloat16_products() if self.in_bfloat16 else nullcontext():
+            decoded, scores = self.model.force(batch.source, batch.target)
         decoder, real = self.model.decoder, (batch.target != PAD).flatten().nonzero()[:, 0]
         weight, targets = decoder.output_weight, batch.target.flatten()[real]
         bias: Tensor = decoder.output.bias

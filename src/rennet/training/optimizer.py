@@ -1,24 +1,27 @@
-"""SGD, AdamW and Muon, with state that is nothing but named tensors, and the schedule."""
+"""SGD, AdamW and Muon, whose state is nothing but named tensors, and weight averaging."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from copy import deepcopy
+from functools import reduce
 
 import torch
 from torch import Tensor, nn
 from torch.optim.adamw import adamw
 
 from rennet.config import Recipe
-from rennet.training.muon import descend
+from rennet.model.seq2seq import Seq2Seq
 
 _MOMENTUM = 0.9
-_LINEAR_DECAY_SHARE = 0.7
 
 
-def schedule(recipe: Recipe, step: int, progress: float) -> float:
-    """The share of the full learning rate, once `progress` of the budget is spent."""
-    warmth = min(1.0, (step + 1) / max(recipe.warmup_steps, 1))
-    left = max(0.0, 1 - progress)
-    if recipe.decay == "cubic":  # from the end of the warm-up
-        warmed = progress * min(1.0, recipe.warmup_steps / max(step, 1))
-        return warmth * (left / max(1 - warmed, 1e-9)) ** 3
-    return warmth * (min(1.0, left / _LINEAR_DECAY_SHARE) if recipe.decay == "linear" else 1.0)
+_NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
+_NEWTON_SCHULZ_STEPS = 5
+_BLOCK = 64
+
+
+_AVERAGE_EVERY = 4  # steps
+_AVERAGE_RECENCY = 20  # the average then lags by about a sixth of the steps so far
 
 
 class Optimizer:
@@ -75,3 +78,57 @@ class Optimizer:
             fused=True, amsgrad=False, maximize=False, eps=1e-8,
             beta1=beta1, beta2=beta2, lr=rate, weight_decay=self._recipe.weight_decay,
         )  # fmt: skip
+
+
+def descend(
+    matrices: Sequence[Tensor], directions: Sequence[Tensor], rate: float, decay: float
+) -> None:
+    """Muon's step (Jordan et al. 2024): go along a direction whose singular values are near 1.
+
+    The cost is kept down in three ways. A matrix's short side is cut into blocks that are treated
+    apart. Newton-Schulz iteration runs on their small Gram matrices, so the long side enters only
+    two products. And the blocks of all matrices iterate together.
+    """
+    by_size: dict[int, list[tuple[Tensor, Tensor, float]]] = defaultdict(list)
+    for matrix, direction in zip(matrices, directions, strict=True):
+        stretch = max(1.0, matrix.size(0) / matrix.size(1)) ** 0.5
+        for block, x in zip(_blocks(matrix), _blocks(direction), strict=True):
+            by_size[len(x)].append((block, x, rate * stretch))
+    for group in by_size.values():
+        factors = _inverse_roots(torch.stack([x @ x.T for _, x, _ in group]))
+        for (block, x, length), factor in zip(group, factors, strict=True):
+            block.addmm_(factor, x, beta=1 - rate * decay, alpha=-length)
+
+
+def _blocks(matrix: Tensor) -> Sequence[Tensor]:
+    """Views [block, long side]."""
+    wide = matrix.T if matrix.size(0) >= matrix.size(1) else matrix
+    counts = range(1, max(len(wide) // _BLOCK, 1) + 1)
+    return wide.chunk(max(count for count in counts if len(wide) % count == 0))
+
+
+def _inverse_roots(gram: Tensor) -> Tensor:
+    """For each X X^T of [N, block, block], a factor that makes the rows of X about orthonormal."""
+    a, b, c = _NEWTON_SCHULZ
+    square_norm = gram.diagonal(dim1=1, dim2=2).sum(1)[:, None, None] + 1e-14
+    gram /= square_norm
+    factors: list[Tensor] = []
+    for _ in range(_NEWTON_SCHULZ_STEPS):
+        gram = factors[-1] @ gram @ factors[-1] if factors else gram
+        factors.append(torch.baddbmm(gram, gram, gram, beta=b, alpha=c))
+        factors[-1].diagonal(dim1=1, dim2=2).add_(a)
+    return reduce(torch.bmm, factors) / square_norm.sqrt()
+
+
+class WeightAverage:
+    """A running average in which later steps count for more (Shamir and Zhang 2013)."""
+
+    def __init__(self, model: Seq2Seq) -> None:
+        self._followed, self.model = model, deepcopy(model)
+        self.state = {f"average.{name}": each for name, each in self.model.state_dict().items()}
+
+    @torch.no_grad()
+    def follow(self, steps: int) -> None:
+        if steps <= _AVERAGE_RECENCY or steps % _AVERAGE_EVERY == 0:
+            for own, new in zip(self.model.parameters(), self._followed.parameters(), strict=True):
+                own.lerp_(new, min(_AVERAGE_RECENCY / steps, 1))

@@ -16,7 +16,7 @@ class Stopped(KeyboardInterrupt):
         self.signal_number = signal_number
 
 
-class Stops:
+class StopSignals:
     """A handler. The first signal raises Stopped; more add nothing, so cleaning up is safe."""
 
     def __init__(self) -> None:
@@ -42,11 +42,11 @@ class Stops:
 
 
 @contextmanager
-def stop_signals() -> Iterator[Stops]:
+def stop_signals() -> Iterator[StopSignals]:
     """May be nested. Python gives signals to the main thread alone."""
     in_main_thread = threading.current_thread() is threading.main_thread()
     outer = signal.getsignal(signal.SIGTERM) if in_main_thread else None
-    stops = outer if isinstance(outer, Stops) else Stops()
+    stops = outer if isinstance(outer, StopSignals) else StopSignals()
     numbers = _numbers() if in_main_thread and stops is not outer else []
     before = {number: signal.signal(number, stops) for number in numbers}
     try:

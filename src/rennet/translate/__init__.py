@@ -1,1 +1,1 @@
-"""From text to sentences, batches, search and text again."""
+"""The translator, and the pipeline that takes a text through the model."""

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rennet.habits import Habits
-from rennet.translate.sentence import Sentence
+from rennet.text.annotation import ModelOutput
+from rennet.text.conventions import Conventions
 
 # The fit starts from these weights and is drawn back to them, so a tiny dev set moves them little.
 PRIOR = (1.0, 2.0, 0.0, 0.0, 0.0, 0.0)
@@ -14,7 +14,7 @@ PULL = 0.5
 MAX_SENTENCES = 2000
 
 
-def features(sentence: Sentence) -> tuple[float, ...]:
+def features(sentence: ModelOutput) -> tuple[float, ...]:
     """A constant, the mean, worst and total log-probability, the length and the length ratio."""
     log_probs = [max(value, -20.0) for value in sentence.log_probs.tolist()] or [0.0]
     total = sum(log_probs)
@@ -28,20 +28,22 @@ def features(sentence: Sentence) -> tuple[float, ...]:
     )
 
 
-def confidence(habits: Habits, sentence: Sentence) -> float:
+def confidence(conventions: Conventions, sentence: ModelOutput) -> float:
     """The chrF to expect of `sentence`, from 0 to 1."""
-    weights = habits.confidence if len(habits.confidence) == len(PRIOR) else PRIOR
+    weights = conventions.confidence if len(conventions.confidence) == len(PRIOR) else PRIOR
     logit = sum(weight * value for weight, value in zip(weights, features(sentence), strict=True))
     return (1 + math.tanh(logit / 2)) / 2
 
 
-def calibrate(habits: Habits, sentences: Sequence[Sentence], references: Sequence[str]) -> Habits:
-    """`habits` with the confidence fitted to the translations of a dev set."""
+def calibrate(
+    conventions: Conventions, sentences: Sequence[ModelOutput], references: Sequence[str]
+) -> Conventions:
+    """`conventions` with the confidence fitted to the translations of a dev set."""
     from sacrebleu.metrics.chrf import CHRF
 
     pairs = list(zip(sentences, references, strict=True))[:MAX_SENTENCES]
     if not pairs:
-        return habits
+        return conventions
     metric = CHRF()
     chrf = np.array([metric.sentence_score(each.text, [right]).score for each, right in pairs])
     x, y = np.array([features(each) for each, _ in pairs]), chrf / 100
@@ -51,4 +53,4 @@ def calibrate(habits: Habits, sentences: Sequence[Sentence], references: Sequenc
     for _ in range(200):
         expected = (1 + np.tanh(x @ weights / 2)) / 2
         weights -= step @ (x.T @ (expected - y) + PULL * (weights - PRIOR))
-    return habits.model_copy(update={"confidence": tuple(weights.round(4).tolist())})
+    return conventions.model_copy(update={"confidence": tuple(weights.round(4).tolist())})

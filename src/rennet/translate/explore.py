@@ -6,15 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rennet.translate.joining import Part, join
-from rennet.translate.pipeline import Options, Output
-from rennet.translate.segments import Segment
-from rennet.translate.translator import Translator
-from rennet.translate.words import between, words
-from rennet.translate.writing import HOLE, one_line
+from rennet.text.annotation import Output, Segment
+from rennet.text.words import between, words
+from rennet.text.writing import one_line
+from rennet.tokens.reserved import HOLE
+from rennet.translate.pipeline import Options, Pipeline
 
 
-class Word(NamedTuple):
+class ShownWord(NamedTuple):
     """The characters from `start` to `end` of a view's `source` or `text`."""
 
     label: str
@@ -27,15 +26,15 @@ class Word(NamedTuple):
 class View:
     """A sentence and its translation. Offsets count code points.
 
-    Both lists of words close with the end mark, which has no width. A tag or an emoji is in the
+    Both lists of words close with the end symbol, which has no width. A tag or an emoji is in the
     text but in no word. Where the model had no part, as in a memory match, both are empty.
     """
 
     source: str
     text: str
     confidence: float
-    source_words: tuple[Word, ...] = ()
-    target_words: tuple[Word, ...] = ()
+    source_words: tuple[ShownWord, ...] = ()
+    target_words: tuple[ShownWord, ...] = ()
     heads: NDArray[np.float32] | None = None  # [head, target word, source word]
 
 
@@ -52,67 +51,66 @@ class Exploration(NamedTuple):
     passages: tuple[Passage, ...]
 
 
-def explore(translator: Translator, text: str, *, n_best: int = 1) -> Exploration:
+def explore(pipeline: Pipeline, text: str, *, n_best: int = 1) -> Exploration:
     """The translation of `text`, which may have several lines, sentence by sentence."""
-    (parts,) = translator._parts([text], Options(n_best=n_best, attention=True))
-    joined, starts = join(translator._frame(text), parts, [part.outputs[0] for part in parts])
+    (annotated,) = pipeline.run([text], Options(n_best=n_best, attention=True))
+    joined, starts = annotated.join(annotated.best)
     passages = (
-        Passage(part.start, start, _views(translator, text, part))
-        for part, start in zip(parts, starts, strict=True)
+        Passage(each.start, start, _views(pipeline, text[each.start : each.end], each.outputs))
+        for each, start in zip(annotated.segments, starts, strict=True)
     )
     return Exploration(joined, tuple(passages))
 
 
-def retranslate(translator: Translator, source: str, prefix: str) -> View:
+def retranslate(pipeline: Pipeline, source: str, prefix: str) -> View:
     """Translate a view's `source` again, so that it starts with `prefix`, which is real text."""
-    pipeline = translator._pipeline
-    ((_, outputs),) = pipeline.run([_segment(translator, source)], Options(attention=True), prefix)
-    return _view(translator, source, outputs[0])
+    segment = _segment(pipeline, source)
+    pipeline.translate_segments([segment], Options(attention=True), prefix)
+    return _view(pipeline, source, segment.outputs[0])
 
 
 def next_words(
-    translator: Translator, source: str, prefix: str, count: int = 8
+    pipeline: Pipeline, source: str, prefix: str, count: int = 8
 ) -> list[tuple[str, float]]:
     """Likely words after `prefix` in the translation of a view's `source`, with probabilities."""
-    pipeline, segment = translator._pipeline, _segment(translator, source)
-    ((prompt, _),) = pipeline.run([segment], Options(), prefix)
-    if prompt is None:
+    segment = _segment(pipeline, source)
+    pipeline.translate_segments([segment], Options(), prefix)
+    if (given := segment.model_input) is None:
         return []
-    start = pipeline.editor.prefix(prompt, prefix)
-    unused = list(zip(prompt.signs, prompt.segment.spans, strict=True))
+    start = pipeline.preprocess.prefix(given, prefix)
+    unused = list(zip(given.signs, given.spans, strict=True))
     for sign in start:
         if used := [pair for pair in unused if pair[0] == sign]:
             unused.remove(used[0])
     texts = {sign: span.text for sign, span in reversed(unused) if sign != HOLE}
-    style = prompt.casing.style
+    style = given.casing.style
     found: dict[str, float] = {}
-    for word, probability in pipeline.raw.next_words(prompt.text, start, count):
+    for word, probability in pipeline.raw.next_words(given.text, start, count):
         if style != "uncapitalised" or not start:
-            word = pipeline.editor.capitals.restore(word, style, segment.masked)
+            word = pipeline.truecaser.restore(word, style, segment.masked)
         if word in texts or word.isprintable():
             found.setdefault(texts.get(word, word), probability)
     return list(found.items())
 
 
-def _segment(translator: Translator, source: str) -> Segment:
+def _segment(pipeline: Pipeline, source: str) -> Segment:
     """`source` as one segment, with the spans that it has as part of a line."""
     source = one_line(source)
-    segments = translator._pipeline.segments(source)
+    segments = pipeline.annotate(source).segments
     if len(segments) == 1 and segments[0].source == source:
         return segments[0]
-    return Segment(0, source, source).with_spans(translator._pipeline.spans(source))
+    return Segment(0, source, pipeline.spans(source))
 
 
-def _views(translator: Translator, text: str, part: Part) -> tuple[View, ...]:
-    distinct = {output.text: output for output in reversed(part.outputs)}
-    outputs = [output for output in part.outputs if distinct[output.text] is output]
-    return tuple(_view(translator, text[part.start : part.end], output) for output in outputs)
+def _views(pipeline: Pipeline, source: str, outputs: list[Output]) -> tuple[View, ...]:
+    firsts = {output.text: output for output in reversed(outputs)}
+    return tuple(_view(pipeline, source, each) for each in outputs if firsts[each.text] is each)
 
 
-def _view(translator: Translator, source: str, output: Output) -> View:
-    if (sentence := output.sentence) is None:
+def _view(pipeline: Pipeline, source: str, output: Output) -> View:
+    if (sentence := output.attended) is None:
         return View(source, output.text, output.confidence)
-    spelt = not translator._pipeline.sentences
+    spelt = not pipeline.sentences
     read = words(sentence.source, sentence.source_tokens, pieces=spelt)
     written = words(sentence.text, sentence.target_tokens, pieces=spelt)
     chances = np.exp(np.add.reduceat(sentence.log_probs, [word.first for word in written]))
@@ -120,7 +118,9 @@ def _view(translator: Translator, source: str, output: Output) -> View:
         source,
         output.text,
         output.confidence,
-        tuple(Word(*word[:3]) for word in read),
-        tuple(Word(*w[:3], chance) for w, chance in zip(written, chances.tolist(), strict=True)),
+        tuple(ShownWord(*word[:3]) for word in read),
+        tuple(
+            ShownWord(*w[:3], chance) for w, chance in zip(written, chances.tolist(), strict=True)
+        ),
         None if sentence.heads is None else between(sentence.heads, read, written),
     )

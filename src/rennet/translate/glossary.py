@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import regex
 
-from rennet.translate.spans import Span
-from rennet.translate.writing import UNSPACED, plain
+from rennet.text.annotation import Span
+from rennet.text.writing import UNSPACED, plain
 
 _UNIT = regex.compile(rf"[\w--[{UNSPACED}]]++|\S", regex.V1)
 _Key = tuple[str, ...]

@@ -1,27 +1,31 @@
-"""A line's way through the model: segments, prompts, search, answers."""
+"""A text's way through the model, from top to bottom of `Pipeline.run`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from pathlib import Path
 
 import regex
 
-from rennet.translate.boundaries import Boundaries
+from rennet.folder import SavedModel, open_model
+from rennet.text.annotation import AnnotatedText, ModelInput, ModelOutput, Output, Segment, Span
+from rennet.text.casing import Truecaser
+from rennet.text.copies import Copies, intact, invents
+from rennet.text.postprocessing import Postprocessor, as_it_stands
+from rennet.text.preprocessing import Preprocessor
+from rennet.text.sentences import Boundaries, split
+from rennet.text.spans import SpanFinder
+from rennet.text.writing import LETTER, one_line
+from rennet.tokens.reserved import HOLE, RESERVED, SLOTS
 from rennet.translate.confidence import confidence
-from rennet.translate.copies import Copies, intact, invents
 from rennet.translate.glossary import Glossary, holds
-from rennet.translate.memory import Memory
-from rennet.translate.prompts import Answer, Editor, Prompt, as_seen
+from rennet.translate.memory import Entries, TranslationMemory, read_entries
 from rennet.translate.raw import RawTranslator
-from rennet.translate.segments import Segment, segment, split
-from rennet.translate.sentence import Sentence
-from rennet.translate.spans import Finder, Span
-from rennet.translate.writing import HOLE, LETTER, one_line
 
 MIN_LIMIT = 80  # characters of a segment, however short the corpus's sentences are
-_CHUNK = 2000  # segments whose hypotheses are held at once
+_AT_A_TIME = 2000  # texts or segments whose hypotheses are held at once
+_LINE = regex.compile(r"(?:[^\r\n]++|\r(?!\n))++")
 _SURROGATE = regex.compile(r"\p{Cs}")
-_SIGNS = regex.compile(rf"[{HOLE}\ufdd0-\ufdef]+")
+_RESERVED = regex.compile(f"[{RESERVED}]+")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,109 +33,134 @@ class Options:
     beam: int | None = None
     n_best: int = 1
     attention: bool = False
-    raw: bool = False
+    raw: bool = False  # each line goes to the model as it stands
     batch_size: int | None = None
 
 
-class Output(NamedTuple):
-    """One translation of a segment."""
-
-    text: str
-    confidence: float
-    score: float | None = None  # None if the model had no part in it
-    sentence: Sentence | None = None  # over the real texts, where attention was asked for
-
-
 class Pipeline:
+    """It keeps nothing between calls, so threads can share one."""
+
     def __init__(
-        self, raw: RawTranslator, glossary: Glossary | None = None, memory: Memory | None = None
+        self,
+        saved: SavedModel,
+        raw: RawTranslator,
+        *,
+        glossary: Entries | None = None,
+        memory: Entries | None = None,
+        encoding: str | None = None,
     ) -> None:
-        manifest = raw.saved.manifest
-        self.raw, self.memory, self._glossary = raw, memory, glossary
-        self._habits = habits = manifest.habits
-        self.sentences = manifest.job == "sentences"
-        self.editor = Editor(habits, raw.slots, sentences=self.sentences)
-        self._copies = Copies(habits)
-        self._finder = Finder(habits) if self.sentences else None
-        single = self.sentences and not habits.several_sentences
-        self._boundaries = Boundaries(habits, manifest.source_language) if single else None
-        self._limit = max(raw.max_characters, MIN_LIMIT)
+        manifest, conventions = saved.manifest, saved.manifest.conventions
+        self.saved, self.raw, self._conventions = saved, raw, conventions
+        self.sentences = sentences = manifest.job == "sentences"  # or else single words
+        self._slots = SLOTS if manifest.knows_slots else ""
+        self._finder = (
+            SpanFinder(conventions.characters, conventions.ordinary) if sentences else None
+        )
+        splits = sentences and not conventions.several_sentences
+        self._boundaries = Boundaries(conventions, manifest.source_language) if splits else None
+        self._limit = max(manifest.max_characters, MIN_LIMIT)
+        self._copies = Copies(conventions)
+        self.truecaser = Truecaser(conventions)
+        self.preprocess = Preprocessor(
+            conventions, self.truecaser, self._slots, sentences=sentences
+        )
+        self._postprocess = Postprocessor(conventions, self.truecaser, sentences=sentences)
+        self._glossary, self.memory = None, None
+        if glossary is not None:
+            terms = read_entries(glossary, manifest.languages, encoding)
+            self._glossary = Glossary(terms, any_case=conventions.source_case != "kept")
+        if memory is not None:
+            self.memory = TranslationMemory(read_entries(memory, manifest.languages, encoding))
 
-    def segments(self, line: str) -> list[Segment]:
-        if remembered := self._remembered(len(line) - len(line.lstrip()), line.strip()):
-            return [remembered]
-        found = split(line, self.spans(line), self._boundaries, self._limit)
-        return [self._remembered(each.start, each.source) or each for each in found]
+    def run(self, texts: Sequence[str], options: Options) -> list[AnnotatedText]:
+        """Each text, with its segments found and translated."""
+        annotated = [self.annotate(text, raw=options.raw) for text in texts]
+        segments = [segment for text in annotated for segment in text.segments]
+        for start in range(0, len(segments), _AT_A_TIME):
+            self.translate_segments(segments[start : start + _AT_A_TIME], options)
+        return annotated
 
-    def spans(self, line: str) -> list[Span]:
-        if self._finder:
-            spans = self._finder.find(line)
-        else:  # nothing in a word is protected, but for what would be taken for our own signs
-            spans = [Span(m.start(), m[0], m[0], "word") for m in _SIGNS.finditer(line)]
-        return self._glossary.add_to(line, spans) if self._glossary else spans
+    def annotate(self, text: str, *, raw: bool = False) -> AnnotatedText:
+        """Find each line's protected spans, split it, and look its segments up in the memory."""
+        if not text.isprintable():
+            text = _LINE.sub(lambda line: one_line(line[0]), text)
+        lines = (Segment(line.start(), line[0]) for line in _LINE.finditer(text) if line[0].strip())
+        found = (each for line in lines for each in ([line] if raw else self._segments(line)))
+        return AnnotatedText(text, list(found))
 
-    def outputs(self, segments: Sequence[Segment], options: Options) -> Iterator[list[Output]]:
-        """The translations of each segment, the best first."""
-        for start in range(0, len(segments), _CHUNK):
-            yield from (found for _, found in self.run(segments[start : start + _CHUNK], options))
-
-    def run(
+    def translate_segments(
         self, segments: Sequence[Segment], options: Options, prefix: str = ""
-    ) -> list[tuple[Prompt | None, list[Output]]]:
-        """Each segment's prompt and translations.
+    ) -> None:
+        """Pre-process, search and post-process; then check, and try the failures once more.
 
         Glossary terms, names and numbers are first left in place, since the model writes best
         around a word that it can read. They go in slots if the output lacks one or invents one.
         """
-        results: dict[int, tuple[Prompt | None, list[Output]]] = {}
-        first: dict[int, Prompt] = {}
-        for index, each in enumerate(segments):
+        for segment in segments:
             if options.raw:
-                first[index] = Prompt(each, each.source)
-            elif self._needs_model(each):
-                first[index] = self.editor.prompt(_without_terms(each))
+                segment.model_input = ModelInput(segment.source, segment.source)
+            elif self._needs_model(segment):
+                segment.model_input = self.preprocess(segment.source, _without_terms(segment.spans))
             else:
-                text = self.editor.opened(Answer(each.masked, each.spans), each).text
-                results[index] = None, [Output(text, _share_translated(each))]
-        again: dict[int, Prompt] = {}
-        for index, found in self._search(first, options, prefix):
-            if not options.raw:
-                found, second = self._checked(segments[index], first[index], found)
-                if second:
-                    again[index] = second
-            results[index] = first[index], found
-        for index, found in self._search(again, options, prefix):
-            results[index] = again[index], found
-        return [results[index] for index in range(len(segments))]
+                segment.outputs = [self._postprocess.without_model(segment)]
+        searched = [segment for segment in segments if segment.model_input]
+        self._search(searched, options, prefix)
+        if not options.raw:
+            self._search([each for each in searched if self._needs_retry(each)], options, prefix)
 
-    def _checked(
-        self, whole: Segment, prompt: Prompt, found: list[Output]
-    ) -> tuple[list[Output], Prompt | None]:
-        """The outputs that lack nothing and, if the best is not among them, a second prompt."""
-        terms = [span for span in whole.spans if span.kind == "term"]
-        names = prompt.casing.style in ("plain", "uncapitalised")
-        copies = self._copies.find(whole, found[0].text, names=names) if self.raw.slots else []
-        sound = [
-            each
-            for each in found
-            if holds(each.text, terms)
-            and intact(each.text, copies)
-            and not invents(each.text, copies, whole.source)
-        ]
-        if sound and sound[0] is found[0]:
-            return sound, None if terms else self.editor.as_common_word(prompt, found[0].text)
-        return sound, self.editor.prompt(whole.with_spans([*whole.spans, *copies]))
+    def translation(self, text: AnnotatedText, outputs: Sequence[Output]) -> str:
+        """The whole text's translation, given an output for each of its segments."""
+        joined, _ = text.join(outputs)
+        return joined.strip(" \t") if joined.isspace() or not self.sentences else joined
 
-    def _search(
-        self, prompts: dict[int, Prompt], options: Options, prefix: str
-    ) -> Iterator[tuple[int, list[Output]]]:
-        """Equal prompts are searched once, and attention is gathered only where it is needed."""
-        groups: dict[bool, dict[tuple[str, str], list[int]]] = {}
-        for index, prompt in prompts.items():
-            text = prompt.text if prompt.text.isprintable() else _SURROGATE.sub("�", prompt.text)
-            key = text, prefix and self.editor.prefix(prompt, _SURROGATE.sub("�", prefix))
-            attention = options.attention or prompt.needs_attention
-            groups.setdefault(attention, {}).setdefault(key, []).append(index)
+    def translate(self, texts: Sequence[str], options: Options = Options()) -> list[str]:
+        """For a caller that needs nothing but the best translation of each text."""
+        batches = (texts[at : at + _AT_A_TIME] for at in range(0, len(texts), _AT_A_TIME))
+        done = (text for batch in batches for text in self.run(batch, options))
+        return [self.translation(text, text.best) for text in done]
+
+    def spans(self, line: str) -> tuple[Span, ...]:
+        """The protected spans of a line, and its glossary terms."""
+        if self._finder:
+            spans = self._finder.find(line)
+        else:  # in a word list, only our own reserved characters are protected
+            spans = [Span(m.start(), m[0], m[0], "word") for m in _RESERVED.finditer(line)]
+        return tuple(self._glossary.add_to(line, spans) if self._glossary else spans)
+
+    def _segments(self, line: Segment) -> list[Segment]:
+        whole = Segment(line.end - len(line.source.lstrip()), line.source.strip())
+        if self._recall(whole):
+            return [whole]
+        line.spans = self.spans(line.source)
+        segments = list(split(line, self._boundaries, self._limit))
+        for segment in segments:
+            self._recall(segment)
+        return segments
+
+    def _recall(self, segment: Segment) -> bool:
+        """If the memory has the segment, make it one span whose text is the stored translation."""
+        text = self.memory.exact(segment.source) if self.memory else None
+        if text is not None:
+            segment.spans = (Span(0, segment.source, text, "word"),)
+        return text is not None
+
+    def _needs_model(self, segment: Segment) -> bool:
+        if self.sentences and not self._conventions.wordless:
+            return bool(LETTER.search(segment.masked))
+        return bool(segment.masked.replace(HOLE, "").strip())
+
+    def _search(self, segments: Sequence[Segment], options: Options, prefix: str) -> None:
+        """Fill in the outputs. Equal inputs are searched once, with attention only if needed."""
+        groups: dict[bool, dict[tuple[str, str], list[Segment]]] = {}
+        for segment in segments:
+            given = segment.model_input
+            assert given
+            key = (
+                _encodable(given.text),
+                prefix and self.preprocess.prefix(given, _encodable(prefix)),
+            )
+            attention = options.attention or given.needs_attention
+            groups.setdefault(attention, {}).setdefault(key, []).append(segment)
         for attention, group in groups.items():
             found = self.raw.translate(
                 [text for text, _ in group],
@@ -141,38 +170,56 @@ class Pipeline:
                 batch_size=options.batch_size,
                 prefixes=[start for _, start in group] if prefix else None,
             )
-            for indices, sentences in zip(group.values(), found, strict=True):
-                for index in indices:
-                    yield index, [self._output(prompts[index], s, options) for s in sentences]
+            for equals, hypotheses in zip(group.values(), found, strict=True):
+                for segment in equals:
+                    segment.outputs = [self._output(segment, each, options) for each in hypotheses]
 
-    def _output(self, prompt: Prompt, sentence: Sentence, options: Options) -> Output:
-        sure = confidence(self._habits, sentence)
+    def _output(self, segment: Segment, written: ModelOutput, options: Options) -> Output:
+        sure = confidence(self._conventions, written)
         if options.raw:
-            answer = Answer(one_line(sentence.text))
+            return as_it_stands(segment, written, sure, attention=options.attention)
+        return self._postprocess(segment, written, sure, attention=options.attention)
+
+    def _needs_retry(self, segment: Segment) -> bool:
+        """Drop the outputs that lack a term, name or number. If the best did, set a new input."""
+        first, best = segment.model_input, segment.outputs[0]
+        assert first
+        terms = [span for span in segment.spans if span.kind == "term"]
+        names = first.casing.style in ("plain", "uncapitalised")
+        copies = self._copies.find(segment, best.text, names=names) if self._slots else []
+        segment.outputs = [
+            each
+            for each in segment.outputs
+            if holds(each.text, terms)
+            and intact(each.text, copies)
+            and not invents(each.text, copies, segment.source)
+        ]
+        if segment.outputs and segment.outputs[0] is best:
+            second = None if terms else self.preprocess.as_common_word(first, best.text)
         else:
-            answer = self.editor.answer(prompt, sentence)
-            sure *= answer.kept * _share_translated(prompt.segment)
-        seen = as_seen(prompt, answer, sentence) if options.attention else None
-        return Output(answer.text, sure, sentence.score, seen)
-
-    def _needs_model(self, each: Segment) -> bool:
-        if self.sentences and not self._habits.wordless:
-            return bool(LETTER.search(each.masked))
-        return bool(each.masked.replace(HOLE, "").strip())
-
-    def _remembered(self, start: int, source: str) -> Segment | None:
-        text = self.memory.exact(source) if self.memory else None
-        return None if text is None else segment(start, source, [Span(start, source, text, "word")])
+            segment.protect(copies)
+            second = self.preprocess(segment.source, segment.spans)
+        segment.model_input = second or first
+        return second is not None
 
 
-def _without_terms(whole: Segment) -> Segment:
-    """With its glossary terms as plain text, but for any that holds one of our own signs."""
-    spans = [span for span in whole.spans if span.kind != "term" or _SIGNS.search(span.source)]
-    return whole if len(spans) == len(whole.spans) else whole.with_spans(spans)
+def open_pipeline(
+    path: Path | None,
+    *,
+    threads: int | None = None,
+    glossary: Entries | None = None,
+    memory: Entries | None = None,
+) -> Pipeline:
+    """On the default engine. With no path, that of the bundled model."""
+    saved = open_model(path)
+    raw = RawTranslator.open(saved, threads=threads)
+    return Pipeline(saved, raw, glossary=glossary, memory=memory)
 
 
-def _share_translated(each: Segment) -> float:
-    """Text in a script unknown to the model comes through, but nobody should trust that."""
-    if not each.spans:
-        return 1.0
-    return 1 - sum(len(s.source) for s in each.spans if s.kind == "foreign") / len(each.source)
+def _without_terms(spans: Sequence[Span]) -> list[Span]:
+    """A glossary term stays hidden only if it holds one of our reserved characters."""
+    return [span for span in spans if span.kind != "term" or _RESERVED.search(span.source)]
+
+
+def _encodable(text: str) -> str:
+    return text if text.isprintable() else str(_SURROGATE.sub("�", text))

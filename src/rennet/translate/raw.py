@@ -1,48 +1,71 @@
-"""A saved model's own output, with no handling of the text around it."""
+"""A model's own output, with no handling of the text around it: into pieces, search, and back."""
 
 import math
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
+import numpy as np
 import regex
 
-from rennet.config import END, MAX_BEAM, SLOTS
-from rennet.cores import default_threads
-from rennet.corpus.encoded import Encoder
+from rennet.config import MAX_BEAM, Search, default_threads
 from rennet.engines.protocol import Engine
 from rennet.errors import Error
 from rennet.folder import SavedModel
-from rennet.translate.decoding import Decoding
-from rennet.translate.search import beam_search
-from rennet.translate.sentence import Sentence
-from rennet.translate.tokens import spell
+from rennet.search.back_pointers import Hypothesis
+from rennet.search.batching import BatchRunner
+from rennet.search.beam import SearchInput, beam_search
+from rennet.search.pruning import pruned_search
+from rennet.text.annotation import ModelOutput
+from rennet.text.words import pool, runs, spell
+from rennet.tokens.reserved import END, POINTERS, SLOTS, UNKNOWN
+from rennet.tokens.tokenizer import Tokenizer
 
+MAX_SOURCE_PIECES = 4096
+EXTRA_PIECES = 6  # that an output may have beyond the length ratio
+_MAX_OUTPUT_PIECES = 1024
+_BITS = {sign: 1 << piece for piece, sign in enumerate(SLOTS + POINTERS, UNKNOWN + 1)}
+_ALL_BITS = sum(_BITS.values())
 _WORD_PIECES = 6  # the longest word that `next_words` completes
 _NEXT_WORD = regex.compile(r" *(?:\p{Han}|\w+(?:['’-]\w+)*|['’-]\w+|\S)")
 
 
+@dataclass(frozen=True)
 class RawTranslator:
-    def __init__(
-        self,
+    engine: Engine
+    tokenizer: Tokenizer
+    search: Search
+    runner: BatchRunner = field(default_factory=BatchRunner)
+    pruned: bool = False
+
+    @classmethod
+    def open(
+        cls,
         saved: SavedModel,
         *,
         engine: str = "onnx",
         threads: int | None = None,
         device: str = "auto",
         exact: bool = False,
-    ) -> None:
+    ) -> Self:
+        if engine not in ("onnx", "torch"):
+            raise Error(f"there is no engine {engine!r}. Choose onnx or torch.")
+        if threads is not None and threads < 1:
+            raise Error("--threads must be 1 or more.")
         settings = saved.manifest.settings
-        self.saved = saved
-        self.slots = SLOTS if saved.manifest.knows_slots else ""
-        self.max_characters = saved.manifest.max_characters
-        encoder = Encoder(saved.source, saved.target, settings.text.copying)
-        on_onnx = _is_onnx(engine, device)
-        opened, workers = _open_engine(saved, on_onnx, threads, device, exact)
-        pruned = on_onnx and not exact
-        pool = ThreadPoolExecutor(workers) if workers > 1 else None
-        self._decoding = Decoding(opened, encoder, settings.search, pool, workers, pruned)
+        if engine == "torch" or device.lower() not in ("auto", "cpu"):
+            from rennet.engines.pytorch import TorchEngine
+
+            return cls(TorchEngine.open(saved, device, threads), saved.tokenizer, settings.search)
+        from rennet.engines.onnx.engine import OnnxEngine
+
+        opened = OnnxEngine(settings.model, saved.weights, int8=not exact)
+        runner = BatchRunner(threads or default_threads())
+        return cls(opened, saved.tokenizer, settings.search, runner, pruned=not exact)
+
+    def with_search(self, **changes: Any) -> Self:
+        """One with other search settings, which shares this one's engine."""
+        return replace(self, search=self.search.model_copy(update=changes))
 
     def translate(
         self,
@@ -53,67 +76,90 @@ class RawTranslator:
         attention: bool = False,
         batch_size: int | None = None,
         prefixes: Sequence[str] | None = None,
-    ) -> list[list[Sentence]]:
+    ) -> list[list[ModelOutput]]:
         """For each source, up to `n_best` hypotheses, each of which starts with its prefix."""
-        beam = max(self._decoding.search.beam, n_best) if beam is None else beam
-        if not 1 <= n_best <= beam <= MAX_BEAM:
-            raise Error(
-                f"--n-best {n_best} with --beam {beam} cannot be done: "
-                f"--n-best goes from 1 to the beam, and the beam from 1 to {MAX_BEAM}."
-            )
-        if batch_size is not None and batch_size < 1:
-            raise Error("--batch-size must be 1 or more.")
-        decoding = self._with_beam(beam)
-        starts = [prefix.rstrip() for prefix in prefixes] if prefixes else [""] * len(sources)
-        read = [decoding.read(*pair) for pair in zip(sources, starts, strict=True)]
-        return decoding.run(read, n_best=n_best, attention=attention, batch_size=batch_size)
+        beam = max(self.search.beam, n_best) if beam is None else beam
+        _check_sizes(n_best, beam, batch_size)
+        settings = self.search.model_copy(update={"beam": beam})
+        search = pruned_search if self.pruned else beam_search
+        pointed = [self.tokenizer.source_text(source) for source in sources]
+        starts = prefixes or [""] * len(sources)
+        inputs = [self._input(*each, start) for each, start in zip(pointed, starts, strict=True)]
+        outputs: list[list[ModelOutput]] = [[] for _ in sources]
+
+        def decode(rows: list[int]) -> None:
+            batch = [inputs[row] for row in rows]
+            found = search(self.engine, batch, settings, n_best=n_best, attention=attention)
+            for row, hypotheses in zip(rows, found, strict=True):
+                outputs[row] = [self._output(*pointed[row], each, attention) for each in hypotheses]
+
+        self.runner.run(decode, [len(each.source) for each in inputs], beam, batch_size)
+        return outputs
 
     def next_words(self, source: str, prefix: str, count: int) -> list[tuple[str, float]]:
         """The likeliest words after the prefix: the best first pieces, each completed greedily."""
-        wide, greedy = self._with_beam(min(2 * count, MAX_BEAM)), self._with_beam(1)
-        read = wide.read(source, prefix.rstrip())
-        given = len(read.request.prefix)
-        (firsts,) = beam_search(wide.engine, [read.request._replace(limit=given + 1)], wide.search)
-        starts = [first.pieces[:-1] for first in firsts if first.pieces[given] != END]
-        requests = [read.request._replace(limit=given + _WORD_PIECES, prefix=s) for s in starts]
+        wide, greedy = (self.with_search(beam=n).search for n in (min(2 * count, MAX_BEAM), 1))
+        text, copies = self.tokenizer.source_text(source)
+        given = self._input(text, copies, prefix)
+        done = len(given.prefix)
+        (firsts,) = beam_search(self.engine, [given._replace(limit=done + 1)], wide)
+        starts = [first.pieces[:-1] for first in firsts if first.pieces[done] != END]
+        inputs = [given._replace(limit=done + _WORD_PIECES, prefix=start) for start in starts]
         chances: dict[str, float] = {}
-        for (best,) in beam_search(greedy.engine, requests, greedy.search) if requests else []:
-            rest = spell(self.saved.target.surfaces(best.pieces[given:-1]), read.copies)
+        for (best,) in beam_search(self.engine, inputs, greedy) if inputs else []:
+            rest = spell(self.tokenizer.target.surfaces(best.pieces[done:-1]), copies)
             if word := _NEXT_WORD.match(rest.text):
                 end = rest.firsts[sum(token.start < word.end() for token in rest.tokens)]
-                chance = math.exp(best.log_probs[given : given + end].sum())
+                chance = math.exp(best.log_probs[done : done + end].sum())
                 chances[word[0].strip()] = chances.get(word[0].strip(), 0) + chance
         return sorted(chances.items(), key=lambda item: -item[1])[:count]
 
-    def with_length_penalty(self, penalty: float) -> "RawTranslator":
-        """One that shares this one's engine."""
-        other, search = copy(self), self._decoding.search
-        search = search.model_copy(update={"length_penalty": penalty})
-        other._decoding = replace(self._decoding, search=search)
-        return other
+    def _input(self, text: str, copies: dict[str, str], prefix: str) -> SearchInput:
+        """`text` has its pointers already, and `copies` has the word of each."""
+        tokenizer = self.tokenizer
+        (pieces,) = tokenizer.source.encode([text])
+        if len(pieces) > MAX_SOURCE_PIECES:
+            raise Error(
+                f"a sentence of {len(pieces):,} pieces is past the limit of {MAX_SOURCE_PIECES:,}. "
+                "Split it, or translate it without --raw."
+            )
+        limit = math.ceil(self.search.length_ratio * len(pieces)) + EXTRA_PIECES
+        limit = min(limit, _MAX_OUTPUT_PIECES) if text.strip() else 0
+        forced: list[int] = []
+        if prefix := prefix.rstrip():
+            (forced,) = tokenizer.target.encode([tokenizer.target_text(prefix, copies)])
+        sets = _sign_sets(text, copies) if tokenizer.copying else ()
+        return SearchInput([*pieces, END], limit + len(forced), forced, *sets)
 
-    def _with_beam(self, beam: int) -> Decoding:
-        search = self._decoding.search.model_copy(update={"beam": beam})
-        return replace(self._decoding, search=search)
+    def _output(
+        self, text: str, copies: dict[str, str], found: Hypothesis, attention: bool
+    ) -> ModelOutput:
+        written = spell(self.tokenizer.target.surfaces(found.pieces[:-1]), copies)
+        log_probs = np.add.reduceat(found.log_probs, written.firsts)
+        if not attention:
+            for pointer in copies:
+                text = text.replace(pointer, "")
+            return ModelOutput(text, written.text, found.score, log_probs)
+        read, heads = spell(self.tokenizer.source.spell(text)), found.attention
+        if heads is not None:
+            _, rows, columns = heads.shape
+            heads = pool(heads, runs(written.firsts, rows), runs(read.firsts, columns))
+        tokens = read.tokens, written.tokens
+        return ModelOutput(read.text, written.text, found.score, log_probs, *tokens, heads)
 
 
-def _is_onnx(engine: str, device: str) -> bool:
-    if engine not in ("onnx", "torch"):
-        raise Error(f"there is no engine {engine!r}. Choose onnx or torch.")
-    return engine == "onnx" and device.lower() in ("auto", "cpu")
+def _check_sizes(n_best: int, beam: int, batch_size: int | None) -> None:
+    if not 1 <= n_best <= beam <= MAX_BEAM:
+        raise Error(
+            f"--n-best {n_best} with --beam {beam} cannot be done: "
+            f"--n-best goes from 1 to the beam, and the beam from 1 to {MAX_BEAM}."
+        )
+    if batch_size is not None and batch_size < 1:
+        raise Error("--batch-size must be 1 or more.")
 
 
-def _open_engine(
-    saved: SavedModel, on_onnx: bool, threads: int | None, device: str, exact: bool
-) -> tuple[Engine, int]:
-    """The engine, and how many batches to run on it side by side."""
-    if threads is not None and threads < 1:
-        raise Error("--threads must be 1 or more.")
-    if on_onnx:
-        from rennet.engines.runtime import OnnxEngine
-
-        engine = OnnxEngine(saved.manifest.settings.model, saved.weights, int8=not exact)
-        return engine, threads or default_threads()
-    from rennet.engines.pytorch import TorchEngine
-
-    return TorchEngine.open(saved, device, threads), 1
+def _sign_sets(text: str, copies: dict[str, str]) -> tuple[int, int, int]:
+    """The banned, offered and required slots and pointers. A short number may become a word."""
+    offered = sum(bit for sign, bit in _BITS.items() if sign in text)
+    optional = sum(_BITS[s] for s, word in copies.items() if len(word) < 3 or not word[0].isdigit())
+    return _ALL_BITS & ~offered, offered, offered & ~optional

@@ -16,13 +16,13 @@ from rennet.report.comparison import FIGURES, PAGE, Comparison, Variant, write_c
 from rennet.report.examples import short_to_long
 from rennet.scoring.lengths import source_lengths
 from rennet.scoring.results import Result
-from rennet.training.display import Display
-from rennet.training.keeper import claim
-from rennet.translate.translator import load
-from rennet.workflows.evaluate import judge, translate_all
-from rennet.workflows.planning import budget_for, settings_for
-from rennet.workflows.request import DEFAULT_SEED, Request, describe, wishes_of
-from rennet.workflows.train import carry_out
+from rennet.training.checkpoints import claim
+from rennet.training.progress import Progress
+from rennet.translate.pipeline import open_pipeline
+from rennet.workflows.evaluate import judge
+from rennet.workflows.train.plan import budget_for
+from rennet.workflows.train.request import DEFAULT_SEED, TrainingRequest, describe, overrides_of
+from rennet.workflows.train.run import carry_out, load_split
 
 _EXAMPLES = 3
 
@@ -30,7 +30,7 @@ _EXAMPLES = 3
 def variants_of(
     configs: Sequence[Path], presets: Sequence[str], scores: Sequence[str]
 ) -> dict[str, Layer]:
-    """The wishes of every combination, named after what varies."""
+    """The overrides of every combination, named after what varies."""
     variants: dict[str, Layer] = {}
     unset: Sequence[None] = [None]
     for config, preset, score in product(configs or unset, presets or unset, scores or unset):
@@ -38,7 +38,7 @@ def variants_of(
         name = "-".join(str(word) for word, choices in words if len(choices) > 1)
         if name.casefold() in map(str.casefold, variants):
             raise Error(f"Two variants are called {name}. Name each once, or rename a file.")
-        variants[name] = wishes_of(config, preset, score)
+        variants[name] = overrides_of(config, preset, score)
     if len(variants) < 2:
         raise Error(
             "There is nothing to compare. Name two variants or more, as in "
@@ -48,7 +48,7 @@ def variants_of(
 
 
 def compare(
-    shared: Request,
+    shared: TrainingRequest,
     variants: Mapping[str, Layer],
     folder: Path,
     *,
@@ -56,27 +56,27 @@ def compare(
     threads: int | None,
     device: str,
 ) -> Sequence[Result]:
-    """Train each variant in a folder of its name. `shared` is a request for all but the wishes."""
-    with Display() as display:
-        texts = {name: _text(name, replace(shared, wishes=variants[name])) for name in variants}
+    """Train each variant in a folder of its name. `shared` lacks only the overrides."""
+    with Progress() as progress:
+        texts = {name: _text(name, replace(shared, overrides=variants[name])) for name in variants}
         stored = _stored(folder, list(variants), resume)
-        requests, dev = _settle(shared, variants, texts, stored, display)
-    import_module("rennet.training.fit")  # or the first variant would pay for loading torch
+        requests, dev = _settle(shared, variants, texts, stored, progress)
+    import_module("rennet.training.loop")  # or the first variant would pay for loading torch
     for number, (name, request) in enumerate(requests.items(), 1):
-        display.say(f"Variant {number} of {len(requests)}: {name}", "bold")
+        progress.say(f"Variant {number} of {len(requests)}: {name}", "bold")
         carry_out(
             request, folder / name, resume=resume, threads=threads, device=device, quiet=False
         )
-    display.say(f"Scoring the variants on {len(dev):,} dev pairs.", "bold")
-    results = _write_page(folder, list(variants), dev, threads, display)
-    display.say(f"Comparison: {folder / PAGE}")
+    progress.say(f"Scoring the variants on {len(dev):,} dev pairs.", "bold")
+    results = _write_page(folder, list(variants), dev, threads, progress)
+    progress.say(f"Comparison: {folder / PAGE}")
     return results
 
 
-def _text(name: str, request: Request) -> Text:
+def _text(name: str, request: TrainingRequest) -> Text:
     """Checks all of a variant's settings."""
     try:
-        return settings_for(request).text
+        return request.settings.text
     except Error as error:
         raise Error(f"variant {name}: {error}") from error
 
@@ -99,12 +99,12 @@ def _stored(folder: Path, names: Sequence[str], resume: bool) -> dict[str, Manif
 
 
 def _settle(
-    shared: Request,
+    shared: TrainingRequest,
     variants: Mapping[str, Layer],
     texts: Mapping[str, Text],
     stored: Mapping[str, Manifest],
-    display: Display,
-) -> tuple[dict[str, Request], Corpus]:
+    progress: Progress,
+) -> tuple[dict[str, TrainingRequest], Corpus]:
     """One seed, split and budget for all, which those that have begun must agree with."""
     if len({text.classic_subset for text in texts.values()}) > 1:
         raise Error(
@@ -113,10 +113,10 @@ def _settle(
     earlier = next((manifest.run for manifest in stored.values()), None)
     seed = (earlier.seed if earlier else DEFAULT_SEED) if shared.seed is None else shared.seed
     mixed = len({text.preparation for text in texts.values()}) > 1
-    split = shared.split(Text() if mixed else next(iter(texts.values())), seed, display)
+    split = load_split(shared, Text() if mixed else next(iter(texts.values())), seed, progress)
     budget = shared.budget or (earlier.budget if earlier else None)
     if budget is None:
-        first = replace(shared, wishes=next(iter(variants.values())))
+        first = replace(shared, overrides=next(iter(variants.values())))
         budget = budget_for(first, Profile.of(split.train))
     shared = replace(shared, seed=seed, budget=budget)
     # Each variant reads the data as `rennet train` would, unless that gave it other pairs: a pipe
@@ -124,13 +124,13 @@ def _settle(
     handed_over = mixed or _has_pipe(shared.data) or _has_pipe(shared.dev)
     if handed_over:
         shared = _on_pairs(shared, split.train, split.dev)
-    requests = {name: replace(shared, wishes=wishes) for name, wishes in variants.items()}
+    requests = {name: replace(shared, overrides=overrides) for name, overrides in variants.items()}
     for name, manifest in stored.items():
         request = requests[name]
         request.require_same_settings(manifest)
-        own = request.split(texts[name], seed, display) if handed_over else split
+        own = load_split(request, texts[name], seed, progress) if handed_over else split
         request.require_same_data(manifest, own)
-    display.say(f"Comparing {', '.join(variants)}: {describe(budget)} each.")
+    progress.say(f"Comparing {', '.join(variants)}: {describe(budget)} each.")
     return requests, split.dev
 
 
@@ -139,27 +139,27 @@ def _has_pipe(data: Data | None) -> bool:
     return any(isinstance(path, Path) and path.is_fifo() for path in paths)
 
 
-def _on_pairs(request: Request, train: Corpus, dev: Corpus) -> Request:
+def _on_pairs(request: TrainingRequest, train: Corpus, dev: Corpus) -> TrainingRequest:
     data, held_out = (list(zip(c.sources, c.targets, strict=True)) for c in (train, dev))
     reading = Reading(source_language=train.source_language, target_language=train.target_language)
     return replace(request, data=data, dev=held_out, reading=reading)
 
 
 def _write_page(
-    folder: Path, names: Sequence[str], dev: Corpus, threads: int | None, display: Display
+    folder: Path, names: Sequence[str], dev: Corpus, threads: int | None, progress: Progress
 ) -> Sequence[Result]:
     """From the saved folders alone."""
     shown = short_to_long(source_lengths(dev.sources)[0], _EXAMPLES)
     outputs, variants, models = {}, [], []
     for name in names:
-        translator = load(folder / name, threads=threads)
-        outputs[name] = translate_all(translator, dev.sources)
-        found = translator._raw.translate([dev.sources[row] for row in shown], attention=True)
-        models.append(translator._raw.saved)
+        pipeline = open_pipeline(folder / name, threads=threads)
+        outputs[name] = pipeline.translate(dev.sources)
+        found = pipeline.raw.translate([dev.sources[row] for row in shown], attention=True)
+        models.append(pipeline.saved)
         variants.append(Variant(name, models[-1].manifest, [best for best, *_ in found]))
     notes: list[str] = []
     results = judge(outputs, dev, models, note=notes.append)
     for note in notes:
-        display.say(note, "yellow")
+        progress.say(note, "yellow")
     write_comparison(folder, Comparison(variants, results, dev.sources, shown), notes)
     return results

@@ -11,11 +11,10 @@ from rich.text import Text
 from rennet.corpus.read import read
 from rennet.errors import Error
 from rennet.folder import BUNDLED
-from rennet.heatmap.files import save
 from rennet.heatmap.terminal import draw
 from rennet.scoring import score
 from rennet.translate.translator import Translator, load
-from rennet.workflows.train import train
+from rennet.workflows.train.run import train
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -41,7 +40,7 @@ def demo(output: Path | None, *, steps: int = _STEPS) -> None:
         draw(translation.heatmap(), console)
         paths = [output / f"attention-{number}.{kind}" for kind in ("png", "html")]
         for path in paths:
-            save(translation.heatmap(), path)
+            translation.heatmap().save(path)
         console.print(f"Saved as {paths[0]} and {paths[1]}\n", soft_wrap=True)
 
     console.rule("3. Teach it a new field: cheesemaking, from a model-written sample")

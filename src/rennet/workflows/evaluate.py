@@ -5,23 +5,21 @@ from itertools import compress
 from pathlib import Path
 from unicodedata import normalize
 
-from rennet.corpus.fingerprints import count_among
 from rennet.corpus.locate import on_disk
 from rennet.corpus.pairs import Corpus, Data, Reading
-from rennet.corpus.parts import as_trained
 from rennet.corpus.profile import Profile
-from rennet.corpus.read import read
+from rennet.corpus.read import as_trained, read
 from rennet.errors import Error
+from rennet.fingerprints import count_among
 from rennet.folder import BUNDLED, SavedModel
 from rennet.scoring import Scores, score
 from rennet.scoring.results import FEW_PAIRS, Result, metrics_for, results_of
-from rennet.scoring.tokenizer import check_tokenizer
-from rennet.translate.translator import Translator, load
+from rennet.scoring.scores import check_tokenizer
+from rennet.translate.pipeline import Options, open_pipeline
 
 Note = Callable[[str], None]
 
 _NOTICEABLE = 1.0  # chrF
-_AT_A_TIME = 2000  # sentences, so that only their text is kept
 
 
 def evaluate(
@@ -41,29 +39,22 @@ def evaluate(
     names = [str(path) for path in (*models, *hypotheses)]
     if twice := [name for name in names if names.count(name) > 1]:
         raise Error(f"{twice[0]} is named twice. Name each system once.")
-    translators = {str(path): load(path, threads=threads) for path in models}
+    pipelines = {str(path): open_pipeline(path, threads=threads) for path in models}
     if not names:
-        translators = {BUNDLED.name: load(threads=threads)}
-    saved = [translator._raw.saved for translator in translators.values()]
+        pipelines = {BUNDLED.name: open_pipeline(None, threads=threads)}
+    saved = [pipeline.saved for pipeline in pipelines.values()]
     directed = as_trained(reading, saved[0].manifest.languages) if saved else reading
     everything = read(data, directed, keep_empty=True)
     corpus = _with_references(everything, note)
     given = {str(path): _read_hypotheses(path, everything, reading) for path in hypotheses}
 
-    for name, model in zip(translators, saved, strict=True):
+    for name, model in zip(pipelines, saved, strict=True):
         _note_overlap(name, model, corpus, note)
     outputs = {
-        name: translate_all(translator, corpus.sources, beam=beam, raw=raw)
-        for name, translator in translators.items()
+        name: pipeline.translate(corpus.sources, Options(beam=beam, raw=raw))
+        for name, pipeline in pipelines.items()
     }
     return judge(outputs | given, corpus, saved, tokenize=tokenize, note=note)
-
-
-def translate_all(
-    translator: Translator, sources: Sequence[str], *, beam: int | None = None, raw: bool = False
-) -> list[str]:
-    parts = (sources[start : start + _AT_A_TIME] for start in range(0, len(sources), _AT_A_TIME))
-    return [each.text for part in parts for each in translator.translate(part, beam=beam, raw=raw)]
 
 
 def judge(

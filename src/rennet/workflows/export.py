@@ -7,15 +7,15 @@ from typing import Any
 
 import onnxruntime
 
-from rennet.config import END, MARKS, PAD, SLOTS, UNKNOWN
-from rennet.corpus.marks import NAME_OR_NUMBER
-from rennet.corpus.preparation import PLAIN_TWINS
-from rennet.engines.start_graph import start_graph
-from rennet.engines.step_graph import step_graph
+from rennet.engines.onnx.decoder import step_graph
+from rennet.engines.onnx.encoder import start_graph
 from rennet.errors import Error
 from rennet.files import atomic_write
 from rennet.folder import SavedModel
-from rennet.translate.decoding import EXTRA_PIECES
+from rennet.tokens.preparation import PLAIN_TWINS
+from rennet.tokens.reserved import END, PAD, POINTERS, SLOTS, UNKNOWN
+from rennet.tokens.tokenizer import NAME_OR_NUMBER
+from rennet.translate.raw import EXTRA_PIECES
 
 VERSION = 1  # of the description, and of the graphs' inputs and outputs
 DESCRIPTION = "description.json"
@@ -77,7 +77,7 @@ def _describe(saved: SavedModel) -> dict[str, Any]:
         "text": {
             "preparation": text.preparation,
             "replace": {twin: PLAIN_TWINS.get(twin, twin) for twin in text.fold},
-            "marks": MARKS if text.copying else "",
+            "marks": POINTERS if text.copying else "",
             "slots": SLOTS if text.copying else "",
             "marked": NAME_OR_NUMBER.pattern,
         },

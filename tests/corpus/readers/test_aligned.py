@@ -5,7 +5,6 @@ import pytest
 from rennet import Error
 from rennet.corpus.pairs import Reading
 from rennet.corpus.read import read
-from rennet.corpus.split import prepare
 
 PAIRS = [("Oui, Tom.", "Yes, Tom."), ("Non, Marie.", "No, Mary.")]
 SWAPPED = [pair[::-1] for pair in PAIRS]
@@ -29,11 +28,11 @@ def test_blank_lines_at_the_end_of_one_file_shift_nothing(save, pairs_in):
     assert pairs_in(save("a.fr", FRENCH + "\n \n"), save("a.en", ENGLISH.strip())) == PAIRS
 
 
-def test_a_line_blank_on_one_side_is_counted_and_the_rest_stay_in_line(save, pairs_in):
+def test_a_line_blank_on_one_side_is_counted_and_the_rest_stay_in_line(prepare, save, pairs_in):
     files = save("a.fr", "un\n\u00a0\ntrois\nquatre\n"), save("a.en", "one\ntwo\nthree\nfour\n")
     assert pairs_in(*files) == [("un", "one"), ("trois", "three"), ("quatre", "four")]
     assert read(files, keep_empty=True).sources == ["un", "", "trois", "quatre"]
-    account = prepare(files, None, Reading(), seed=1).account
+    account = prepare(files, None, Reading(), seed=1).report
     assert account.counts() == {"read": 4, "training": 2, "dev": 1, "empty side": 1}
     assert [(pair.line, pair.target) for pair in account.dropped] == [(2, "two")]
 
@@ -82,7 +81,7 @@ def test_a_prefix_may_show_its_direction(prefix, endings, save, pairs_in):
     assert pairs_in(prefix, reverse=True) == SWAPPED
 
 
-def test_a_dev_prefix_follows_the_training_data(save):
+def test_a_dev_prefix_follows_the_training_data(prepare, save):
     files = save("a.fr", FRENCH), save("a.en", ENGLISH)
     save("dev.fr", "Merci.\n"), save("dev.en", "Thanks.\n")
     assert prepare(files, "dev", Reading(), seed=1).dev.sources == ["Merci."]

@@ -1,5 +1,5 @@
 from rennet.corpus.pairs import Reading
-from rennet.corpus.parts import parts_of
+from rennet.corpus.read import parts_of
 
 NOTES = (
     "#separator:tab\n#html:true\n#guid column:1\n#notetype column:2\n#deck column:3\n"

@@ -2,7 +2,7 @@ import pytest
 
 from rennet import Error
 from rennet.corpus.pairs import Reading
-from rennet.corpus.split import prepare
+from rennet.corpus.read import read
 
 
 @pytest.mark.parametrize(
@@ -19,11 +19,11 @@ def test_each_shape_of_record(pattern, name, save, pairs_in):
     assert pairs_in(save(name, "\r\n\r\n".join(lines)), way="fr en") == pairs
 
 
-def test_a_record_without_both_sides_is_counted(save):
+def test_a_record_without_both_sides_is_counted(prepare, save):
     lines = '{"fr": "un", "en": 1}\n{"en": "two", "fr": "deux"}\n{"fr": "trois", "en": null}\n{}\n'
     split = prepare(save("a.jsonl", lines), None, Reading(), seed=1)
     assert sorted(split.train.targets + split.dev.targets) == ["1", "two"]
-    assert [pair.line for pair in split.account.dropped] == [3, 4]
+    assert [pair.line for pair in split.report.dropped] == [3, 4]
 
 
 @pytest.mark.parametrize(
@@ -38,3 +38,12 @@ def test_a_broken_record_is_named_with_its_line(line, save, pairs_in):
 def test_records_of_another_shape_are_told_the_right_one(save, pairs_in):
     with pytest.raises(Error, match="nested deeper"):
         pairs_in(save("a.jsonl", '{"messages": [{"content": "Oui."}, {"content": "Yes."}]}'))
+
+
+def test_a_dictionary_of_terms_is_not_taken_for_one_pair(tmp_path):
+    path = tmp_path / "terms.json"
+    path.write_text('{"chat": "tomcat", "ordinateur": "PC"}')
+    with pytest.raises(Error, match="one JSON object"):
+        read(path)
+    path.write_text('{"fr": "chat", "en": "tomcat"}')
+    assert read(path).targets == ["tomcat"]

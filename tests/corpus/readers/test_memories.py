@@ -2,8 +2,7 @@ import pytest
 
 from rennet import Error
 from rennet.corpus.pairs import Reading
-from rennet.corpus.parts import parts_of
-from rennet.corpus.read import read
+from rennet.corpus.read import parts_of, read
 from rennet.corpus.readers import memory
 
 

@@ -4,8 +4,7 @@ import pytest
 
 from rennet import Error
 from rennet.corpus.pairs import Reading
-from rennet.corpus.parts import parts_of
-from rennet.corpus.read import read
+from rennet.corpus.read import parts_of, read
 
 PAIRS = [
     ("Où est le café ?", "Where is the café?"),

@@ -7,7 +7,6 @@ import pytest
 
 from rennet import Error
 from rennet.corpus.pairs import Reading
-from rennet.corpus.split import prepare
 
 PAIRS = [("Oui.", "Yes."), ("Non.", "No."), ("Merci.", "Thanks.")]
 
@@ -39,13 +38,13 @@ def test_cells_are_read_as_they_are_shown(save, pairs_in):
     ]  # fmt: skip
 
 
-def test_every_sheet_with_a_header_is_read_in_one_direction(save):
+def test_every_sheet_with_a_header_is_read_in_one_direction(prepare, save):
     book = workbook(
         One=[("fr", "en"), *PAIRS], Two=[("en", "fr"), ("Go.", "Va.")], Notes=[("By", "Tom")]
     )
     split = prepare(save("a.xlsx", book), None, Reading(), seed=1)
     assert sorted(split.train.sources + split.dev.sources) == ["Merci.", "Non.", "Oui.", "Va."]
-    assert "left out Notes" in split.account.warnings[0]
+    assert "left out Notes" in split.report.warnings[0]
 
 
 def test_several_bare_sheets_must_be_named(save, pairs_in):

@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from rennet.corpus import names
-from rennet.corpus.file import File
-from rennet.corpus.languages import labels, pick
-from rennet.corpus.pairs import Reading
-from rennet.corpus.part import KEEP, Part, Row
+from rennet.corpus.direction import ROLES, differences, labels, pick, side_languages
+from rennet.corpus.pairs import KEEP, Part, Reading, Row
 from rennet.corpus.readers.delimited import single_column
 from rennet.corpus.readers.table import read_table
 from rennet.errors import Error
+from rennet.formats.file import File
 
 BARS = "|||"
 
@@ -18,12 +16,12 @@ BARS = "|||"
 def read_sides(first: File, second: File, reading: Reading) -> Part:
     if first.name == second.name:
         raise Error(f"{first.name} is given as both sides. Name the file of its translations too.")
-    if [names.ROLES.get(word.lower()) for word in names.differences(first.name, second.name)] == [
+    if [ROLES.get(word.lower()) for word in differences(first.name, second.name)] == [
         1,
         0,
     ]:
         first, second = second, first  # as the shell sorts some pairs of names
-    offered = names.side_languages(first.name, second.name, reading)
+    offered = side_languages(first.name, second.name, reading)
     order = (1, 0) if reading.reverse else (0, 1)
     if any(offered):
         order = pick(f"{first.name} with {second.name}", offered, reading)
@@ -33,7 +31,7 @@ def read_sides(first: File, second: File, reading: Reading) -> Part:
         "two line-aligned files",
         labels(offered[order[0]], offered[order[1]], reading),
         _rows(source, target),
-        can_slip=True,
+        aligned_by_place=True,
     )
 
 

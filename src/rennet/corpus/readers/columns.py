@@ -7,13 +7,11 @@ from dataclasses import dataclass
 from itertools import combinations
 from pathlib import PurePath
 
-from rennet.corpus import names
-from rennet.corpus.languages import base, is_common, labels, matches, pick, wanted
-from rennet.corpus.pairs import Reading
-from rennet.corpus.part import Languages
-from rennet.corpus.readers.header import MAX_COLUMNS
-from rennet.corpus.readers.headings import Heading, understand
-from rennet.errors import Error
+from rennet.corpus.direction import direction_in, labels, pick, side_language, wanted
+from rennet.corpus.pairs import Languages, Reading
+from rennet.corpus.readers.header import MAX_COLUMNS, Heading, read_heading
+from rennet.errors import Error, OptionNeeded
+from rennet.formats.languages import base, is_common, matches
 
 Cells = tuple[int, Sequence[str]]  # a line's number, and its row
 
@@ -27,7 +25,7 @@ _NOT_TEXT = re.compile(
 
 
 @dataclass(frozen=True)
-class Choice:
+class ChosenColumns:
     source: int
     target: int
     languages: Languages
@@ -35,12 +33,14 @@ class Choice:
 
 def choose_columns(
     name: str, header: Sequence[str], rows: Sequence[Sequence[str]], reading: Reading
-) -> Choice:
+) -> ChosenColumns:
     """Choose by --columns, else by the header, else by what the first rows hold."""
     header = header[:MAX_COLUMNS]
     width = min(MAX_COLUMNS, max(map(len, [header, *rows])))
     columns = [[row[i].strip() if i < len(row) else "" for row in rows] for i in range(width)]
-    headings = [understand(cell, reading) for cell in header] + [Heading()] * (width - len(header))
+    headings = [read_heading(cell, reading) for cell in header] + [Heading()] * (
+        width - len(header)
+    )
     if reading.columns:
         places = _named_columns(name, header, width, reading.columns)
     else:
@@ -56,7 +56,9 @@ def choose_columns(
     first, second = (1, 0) if reading.reverse else (0, 1)
     if any(offered):
         first, second = pick(name, offered, reading)
-    return Choice(places[first], places[second], labels(offered[first], offered[second], reading))
+    return ChosenColumns(
+        places[first], places[second], labels(offered[first], offered[second], reading)
+    )
 
 
 def _named_columns(name: str, header: Sequence[str], width: int, columns: str) -> list[int]:
@@ -122,9 +124,10 @@ def _by_content(name: str, headings: list[Heading], columns: list[list[str]]) ->
     filled = [i for i, column in enumerate(columns) if any(column) or headings[i].known]
     filled = [i for i in filled if headings[i].role != "bookkeeping"]
     if len(filled) < 2:
-        raise Error(
-            f"{name} has only one column of text, and a pair needs two. "
-            "If its columns are there, name them with --columns, as in 1,2."
+        raise OptionNeeded(
+            f"{name} has only one column of text, and a pair needs two.",
+            "--columns",
+            "If its columns are there, name them with --columns, as in 1,2.",
         )
     worded = [i for i in filled if not _is_data(columns[i]) and not _is_constant(columns[i])]
     texts = [i for i in worded if not _has_few_values(columns[i])]
@@ -189,7 +192,7 @@ def _from_manythings(name: str, row: Sequence[str], reading: Reading) -> list[st
     credited = len(row) == 3 and "Attribution: tatoeba.org" in row[2]
     if not (re.fullmatch(r"[a-z]{3}\.txt", path.name) and (as_published or credited)):
         return []
-    other = names.side_language(path.stem, reading)
+    other = side_language(path.stem, reading)
     return ["en", None if all(wanted(reading)) else other] if other not in (None, "en") else []
 
 
@@ -197,7 +200,7 @@ def _from_file_name(name: str, reading: Reading) -> list[str | None]:
     """The languages of `eng-fra.txt`, unless the user speaks of others."""
     source, target = wanted(reading)
     among = (source, target) if source and target else None
-    shown = names.direction(PurePath(name).name, among=among)
+    shown = direction_in(PurePath(name).name, among=among)
     if shown and all(matches(base(tag), shown) for tag in (source, target) if tag):
         return list(shown)
     return [None, None]
@@ -206,7 +209,9 @@ def _from_file_name(name: str, reading: Reading) -> list[str | None]:
 def _unclear(name: str, places: list[int], columns: list[list[str]]) -> Error:
     places = sorted(places)
     shown = ", ".join(f"{i + 1} ({next(filter(None, columns[i]), '')[:30]!r})" for i in places[:8])
-    return Error(
-        f"{name} has text in columns {shown}. Say which are the source and the target with "
-        f"--columns, as in --columns {places[0] + 1},{places[1] + 1}."
+    return OptionNeeded(
+        f"{name} has text in columns {shown}.",
+        "--columns",
+        "Say which are the source and the target with --columns, as in "
+        f"--columns {places[0] + 1},{places[1] + 1}.",
     )

@@ -1,17 +1,16 @@
-"""Tab-, comma- and semicolon-separated text."""
+"""Tab-, comma- and semicolon-separated text, and the notes that Anki exports as such."""
 
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
-from rennet.corpus.file import File
-from rennet.corpus.pairs import Reading
-from rennet.corpus.part import Part
+from rennet.corpus.pairs import Part, Reading
 from rennet.corpus.readers.columns import Cells
 from rennet.corpus.readers.header import find_header
-from rennet.corpus.readers.table import read_table
-from rennet.errors import Error
+from rennet.corpus.readers.table import SAMPLE, read_table
+from rennet.errors import Error, OptionNeeded
+from rennet.formats.file import File
 
 NAMES = {"\t": "tab", ",": "comma", ";": "semicolon"}
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
@@ -20,14 +19,19 @@ _TAB_CELL = re.compile(r'(?:"((?:[^"]++|"")*+)"|([^"\t]*+))(\t|\Z)')
 _MAX_CELL = csv.field_size_limit()
 
 
+_ANKI_SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "colon": ":"}
+_ANKI_SETTING = re.compile(r"#(separator|html|tags|notetype|deck|if matches|\w+ column):(.*)")
+_ANKI_MARKUP = re.compile(r"</\w+>|<(?:br|img)\b|&nbsp;|\[sound:")
+
+
 def named_separator(reading: Reading) -> str | None:
     if not reading.separator:
         return None
-    spellings = {name: mark for mark, name in NAMES.items()} | {"\\t": "\t"}
-    mark = spellings.get(reading.separator.lower(), reading.separator)
-    if len(mark) != 1 or mark in '"\r\n':
+    spellings = {name: separator for separator, name in NAMES.items()} | {"\\t": "\t"}
+    separator = spellings.get(reading.separator.lower(), reading.separator)
+    if len(separator) != 1 or separator in '"\r\n':
         raise Error("--separator takes tab, comma, semicolon, or one character.")
-    return mark
+    return separator
 
 
 def find_separator(file: File, lines: list[str], reading: Reading) -> str | None:
@@ -38,18 +42,20 @@ def find_separator(file: File, lines: list[str], reading: Reading) -> str | None
     tabbed = sum("\t" in line.strip() for line in lines)
     if _share([line.strip() for line in bare], "\t") > 0.5:
         return "\t"
-    for mark in NAMES:
-        if _has_header(lines, mark, reading):
-            return mark
+    for separator in NAMES:
+        if _has_header(lines, separator, reading):
+            return separator
     # In prose a space follows a comma, and in numbers digits stand around it.
-    tight = {mark: _share(bare, rf"{mark}(?!\s)(?<!\d,(?=\d))") for mark in ",;"}
-    found = [mark for mark in ",;" if tight[mark] >= 0.8]
+    tight = {separator: _share(bare, rf"{separator}(?!\s)(?<!\d,(?=\d))") for separator in ",;"}
+    found = [separator for separator in ",;" if tight[separator] >= 0.8]
     if not found and file.suffix == ".csv":
-        found = [mark for mark in ",;" if _share(bare, mark) > 0.6]
+        found = [separator for separator in ",;" if _share(bare, separator) > 0.6]
     if len(found) == 2:
-        raise Error(
-            f"{file.name} has both commas and semicolons in its rows. Say which stands between "
-            "the columns, with --separator comma or --separator semicolon."
+        raise OptionNeeded(
+            f"{file.name} has both commas and semicolons in its rows.",
+            "--separator",
+            "Say which stands between the columns, with --separator comma or "
+            "--separator semicolon.",
         )
     if not found and tabbed and _share(bare, "\t") > (0.2 if file.suffix == ".tsv" else 0.8):
         return "\t"  # most rows are still to be translated
@@ -85,9 +91,9 @@ def _share(lines: list[str], pattern: str) -> float:
     return sum(rows) / max(1, len(rows))
 
 
-def _has_header(lines: list[str], mark: str, reading: Reading) -> bool:
+def _has_header(lines: list[str], separator: str, reading: Reading) -> bool:
     try:
-        rows = list(islice(quoted_rows("", lines, mark), 30))
+        rows = list(islice(quoted_rows("", lines, separator), 30))
     except Error:
         return False
     header = find_header(rows, reading)
@@ -161,3 +167,26 @@ def _split_quoted(record: str) -> list[tuple[bool, str]] | None:
             return cells
         position = cell.end()
     return None
+
+
+def anki_separator(first_line: str) -> str | None:
+    key, _, value = first_line.partition(":")
+    return _ANKI_SEPARATORS.get(value.strip().lower()) if key == "#separator" else None
+
+
+def read_anki(file: File, separator: str, reading: Reading) -> Part:
+    settings = list(takewhile(bool, map(_ANKI_SETTING.fullmatch, file.lines())))
+    # Such as "#deck column:3". These are emptied, so that the others keep their numbers.
+    passed = {found[2].strip() for found in settings if found and found[1].endswith(" column")}
+    rows = (
+        (line, ["" if str(place) in passed else cell for place, cell in enumerate(cells, 1)])
+        for line, cells in quoted_rows(file.name, file.lines(), separator)
+        if line > len(settings)
+    )
+    part = read_table(file.name, "Anki notes", rows, reading)
+    if any(map(_ANKI_MARKUP.search, islice(file.lines(), SAMPLE))):
+        part.warnings.append(
+            f"{file.name} has HTML or media references, which would be learnt as text. "
+            "Export the notes again without them."
+        )
+    return part

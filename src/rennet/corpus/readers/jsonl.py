@@ -4,12 +4,11 @@ import json
 from collections.abc import Iterator
 from itertools import islice
 
-from rennet.corpus.file import File
-from rennet.corpus.pairs import Reading
-from rennet.corpus.part import Part
-from rennet.corpus.readers.headings import Heading, understand
+from rennet.corpus.pairs import Part, Reading
+from rennet.corpus.readers.header import Heading, read_heading
 from rennet.corpus.readers.table import SAMPLE, read_table
-from rennet.errors import Error
+from rennet.errors import Error, OptionNeeded
+from rennet.formats.file import File
 
 Record = dict[str, str]
 _EXAMPLE = '{"fr": "Oui.", "en": "Yes."}'
@@ -33,11 +32,13 @@ def read_jsonl(file: File, reading: Reading) -> Part:
             f"{file.name}: its records do not have two texts side by side. Each line holds one "
             f"whole pair, such as {_EXAMPLE}; texts that are nested deeper are not read."
         )
-    named = any(key.isdigit() or understand(key, reading) != Heading() for key in keys)
+    named = any(key.isdigit() or read_heading(key, reading) != Heading() for key in keys)
     if len(sample) == 1 and not (named or reading.columns):
-        raise Error(
-            f"{file.name} is one JSON object, whose keys may be terms or the names of columns. Put "
-            f"each pair on a line of its own, such as {_EXAMPLE}, or name two keys with --columns."
+        raise OptionNeeded(
+            f"{file.name} is one JSON object, whose keys may be terms or the names of columns.",
+            "--columns",
+            f"Put each pair on a line of its own, such as {_EXAMPLE}, or name two keys with "
+            "--columns.",
         )
     rows = ((line, [record.get(key, "") for key in keys]) for line, record in _records(file))
     header = [] if all(map(str.isdigit, keys)) else keys

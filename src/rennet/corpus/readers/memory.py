@@ -1,15 +1,24 @@
-"""Pairs from the units of a translation memory, which may hold any number of languages."""
+"""What TMX and XLIFF share: units in any number of languages, whose text has inline codes."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from rennet.corpus.languages import base, labels, listed, matches, pick, wanted
-from rennet.corpus.pairs import Reading
-from rennet.corpus.part import Fate, Part, Row
-from rennet.errors import Error
+from rennet.corpus.direction import labels, listed, pick, wanted
+from rennet.corpus.pairs import Fate, Part, Reading, Row
+from rennet.errors import Error, OptionNeeded
+from rennet.formats.languages import base, matches
+from rennet.formats.xml import Element, local_name
+from rennet.tokens.reserved import FORMATTING_CODE, STANDALONE_CODE
 
 Unit = tuple[int, list[tuple[str | None, str]], Fate]  # line, (language, text)s, KEEP or a reason
 SAMPLE = 1000  # units that show the languages, unless one that is needed is not among them
+
+
+_FORMATTING = {"bpt", "ept", "it", "ut", "bx", "ex", "sc", "ec", "sm", "em"}  # may be within a word
+_STANDALONE = {"ph", "x", "cp"}  # a line break, a picture, a variable, a control character
+_CODES = re.compile(r"[\x01\x02][ \x01\x02]*")
+_FIRST_UNSPACED = "\u2e80"  # Chinese and Japanese start here, and Korean follows them
 
 
 def read_memory(
@@ -77,9 +86,10 @@ class _Sides(dict[str | None, int | None]):
     def __missing__(self, tag: str | None) -> int | None:
         found = matches(tag, self._chosen) if tag else []
         if not found and not self._others_allowed:
-            raise Error(
-                f"{self._name} has {listed([*self._chosen, tag])}. "
-                "Say which two to read with --from and --to."
+            raise OptionNeeded(
+                f"{self._name} has {listed([*self._chosen, tag])}.",
+                "--from",
+                "Say which two to read with --from and --to.",
             )
         self[tag] = found[0] if len(found) == 1 else None
         return self[tag]
@@ -99,3 +109,48 @@ def _rows(units: Iterator[Unit], sides: _Sides) -> Iterator[Row]:
             yield line, sources[0], target, fate
         for source in sources[1:]:
             yield line, source, targets[0], fate
+
+
+def words_of(segment: Element | None) -> str:
+    if segment is None:
+        return ""
+    return without_codes(_coded(segment)) if len(segment) else segment.text or ""
+
+
+def without_codes(coded: str) -> str:
+    """Take out what stands for the codes, and neither join two words nor leave two spaces."""
+
+    def gap(codes: re.Match[str]) -> str:
+        before, after = (
+            coded[codes.start() - 1 : codes.start()],
+            coded[codes.end() : codes.end() + 1],
+        )
+        if not before.strip() or not after:
+            return ""
+        apart = " " in codes[0] or (STANDALONE_CODE in codes[0] and _are_two_words(before, after))
+        return " " if apart else ""
+
+    return _CODES.sub(gap, coded)
+
+
+def _are_two_words(before: str, after: str) -> bool:
+    """Whether a space belongs between these characters, where a code stood alone between them."""
+    if after >= _FIRST_UNSPACED and not "가" <= after <= "힣":
+        return False
+    if after.isalnum():
+        return before not in "([{'’\"“-/"
+    return before in ".:;!?" and after not in ".,:;!?)]}”»"
+
+
+def _coded(element: Element) -> str:
+    pieces = [element.text or ""]
+    for child in element:
+        name = local_name(child) if isinstance(child.tag, str) else "x"  # an undefined entity
+        if name in _STANDALONE:
+            pieces.append(STANDALONE_CODE)
+        elif name in _FORMATTING or child.get("mtype") == "x-sdl-deleted":
+            pieces.append(FORMATTING_CODE)
+        else:  # hi, g, pc and mrk hold words of the segment
+            pieces.append(_coded(child))
+        pieces.append(child.tail or "")
+    return "".join(pieces)

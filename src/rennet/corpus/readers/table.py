@@ -3,15 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from rennet.corpus.pairs import Reading
-from rennet.corpus.part import KEEP, Part, Row
-from rennet.corpus.readers.columns import Cells, Choice, choose_columns
-from rennet.corpus.readers.header import count_filled, find_header
-from rennet.corpus.readers.headings import understand
-from rennet.errors import Error
+from rennet.corpus.pairs import KEEP, Part, Reading, Row
+from rennet.corpus.readers.columns import Cells, ChosenColumns, choose_columns
+from rennet.corpus.readers.header import count_filled, find_header, read_heading
+from rennet.errors import Error, OptionNeeded
 
 SAMPLE = 1000  # filled rows that decide on the columns
-BOM = "\ufeff"  # joined files leave their marks inside
+BOM = "\ufeff"  # joined files leave byte-order marks inside
 
 
 def read_table(
@@ -51,7 +49,7 @@ def read_table(
         for i in (choice.source, choice.target)
     )
     about += f", columns {' and '.join(shown)}"
-    part = Part(name, about, choice.languages, iter(()), warnings, can_slip=True)
+    part = Part(name, about, choice.languages, iter(()), warnings, aligned_by_place=True)
     width = len(header) or _usual_width(pairs)
     for place in (choice.source, choice.target):
         if len(pairs) > 2 and not reading.columns and _counts_rows(pairs, place):
@@ -84,7 +82,7 @@ def _has_row_names(header: Sequence[str], rows: Sequence[Sequence[str]]) -> bool
     """R numbers the rows in a first column that has no cell in the header."""
     return (
         bool(header[0].strip())
-        and understand(header[0], Reading()).role != "bookkeeping"
+        and read_heading(header[0], Reading()).role != "bookkeeping"
         and all(len(row) == len(header) + 1 and row[0].isdigit() for row in rows)
     )
 
@@ -105,10 +103,12 @@ def _within(
             or (len(cells) > usual and count_filled(cells) > 2 and strict)
         ):
             if strict:
-                raise Error(
+                raise OptionNeeded(
                     f"{part.name}, line {line}: {len(cells)} cells, where the table has {width}. "
-                    "Put text that holds the separator in double quotes. If the further cells "
-                    "are only notes, name the two columns with --columns, as in 1,2."
+                    "Put text that holds the separator in double quotes.",
+                    "--columns",
+                    "If the further cells are only notes, name the two columns with --columns, "
+                    "as in 1,2.",
                 )
             count, first = count + 1, first or line
         yield line, cells
@@ -120,7 +120,7 @@ def _within(
 
 
 def _pairs(
-    name: str, rows: Iterable[Cells], choice: Choice, header: Sequence[str], keep_blank: bool
+    name: str, rows: Iterable[Cells], choice: ChosenColumns, header: Sequence[str], keep_blank: bool
 ) -> Iterator[Row]:
     """Without empty rows, and without the header where joined files repeat it."""
     first, second = choice.source, choice.target

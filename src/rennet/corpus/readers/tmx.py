@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from rennet.corpus import xml
-from rennet.corpus.file import File
-from rennet.corpus.languages import standard
-from rennet.corpus.pairs import Reading
-from rennet.corpus.part import KEEP, Part
-from rennet.corpus.readers.inline import FORMATTING, STANDALONE, without_codes, words_of
-from rennet.corpus.readers.memory import Unit, read_memory
+from rennet.corpus.pairs import KEEP, Part, Reading
+from rennet.corpus.readers.memory import Unit, read_memory, without_codes, words_of
 from rennet.errors import Error
+from rennet.formats import xml
+from rennet.formats.file import File
+from rennet.formats.languages import standard
+from rennet.tokens.reserved import FORMATTING_CODE, STANDALONE_CODE
 
 # OmegaT's own memories write codes as text: <b0>bold</b0>, <x1/>.
 _OMEGAT_CODE = re.compile(r"</?[a-zA-Z]+\d+(/?)>")
@@ -48,4 +47,6 @@ def _units(file: File, omegat: bool) -> Iterator[Unit]:
 
 
 def _without_omegat_codes(text: str) -> str:
-    return without_codes(_OMEGAT_CODE.sub(lambda code: STANDALONE if code[1] else FORMATTING, text))
+    return without_codes(
+        _OMEGAT_CODE.sub(lambda code: STANDALONE_CODE if code[1] else FORMATTING_CODE, text)
+    )

@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from rennet.corpus import xml
-from rennet.corpus.file import File
-from rennet.corpus.languages import standard
-from rennet.corpus.pairs import Reading
-from rennet.corpus.part import KEEP, Fate, Part
-from rennet.corpus.readers.inline import words_of
-from rennet.corpus.readers.memory import Unit, read_memory
-from rennet.corpus.xml import Element
+from rennet.corpus.pairs import KEEP, Fate, Part, Reading
+from rennet.corpus.readers.memory import Unit, read_memory, words_of
+from rennet.formats import xml
+from rennet.formats.file import File
+from rennet.formats.languages import standard
+from rennet.formats.xml import Element
 
 Segment = tuple[Element | None, Element | None, Fate]  # source, target, KEEP or a reason
 

@@ -11,14 +11,12 @@ from typing import Any
 import openpyxl
 from openpyxl.utils.escape import unescape
 
-from rennet.corpus.archive import seekable
-from rennet.corpus.file import File
-from rennet.corpus.pairs import Reading
-from rennet.corpus.part import Part
+from rennet.corpus.pairs import Part, Reading
 from rennet.corpus.readers.columns import Cells
 from rennet.corpus.readers.header import find_header, names_two_sides
 from rennet.corpus.readers.table import SAMPLE, read_table
 from rennet.errors import Error
+from rennet.formats.file import File, seekable
 
 
 def sheet_readers(file: File, reading: Reading) -> list[Callable[[Reading], Part]]:

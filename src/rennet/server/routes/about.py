@@ -2,18 +2,18 @@
 
 from fastapi import APIRouter, Request
 
-from rennet.documents.formats import SUFFIXES
+from rennet.documents.dispatch import SUFFIXES
+from rennet.formats.languages import name_of
 from rennet.server import fields
-from rennet.server.languages import name_of
 from rennet.server.schemas import (
     Detected,
     DetectRequest,
+    FrontendSettings,
     Health,
     Language,
     Named,
     Pair,
     ServedModel,
-    Settings,
 )
 from rennet.server.service import Service
 
@@ -41,10 +41,10 @@ def router(service: Service) -> APIRouter:
         return [Detected(confidence=share, language=code) for code, share in shares.items()]
 
     @routes.get("/frontend/settings")
-    async def settings() -> Settings:
+    async def settings() -> FrontendSettings:
         """The limits, the formats of files, the models, and whether a key is needed."""
         keyed = service.access.key is not None
-        return Settings(
+        return FrontendSettings(
             apiKeys=keyed,
             keyRequired=keyed,
             supportedFilesFormat=sorted(SUFFIXES),

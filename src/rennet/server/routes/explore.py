@@ -10,7 +10,7 @@ from rennet.server import fields, limits
 from rennet.server.schemas import Key, Name, Text
 from rennet.server.service import Service
 from rennet.translate import explore
-from rennet.translate.translator import Translator
+from rennet.translate.pipeline import Pipeline
 
 Result = TypeVar("Result")
 _VIEWS = 5  # of a sentence, at most
@@ -31,31 +31,31 @@ class SteerRequest(ExploreRequest):
     )
 
 
-class Word(BaseModel):
+class WordReply(BaseModel):
     label: str
     start: int = Field(description="In code points.")
     end: int
     probability: float
 
 
-class View(BaseModel):
+class ViewReply(BaseModel):
     source: str
     text: str
     confidence: float
-    sourceWords: list[Word] = Field(description="The last is the end mark.")
-    targetWords: list[Word] = Field(description="Empty where the model had no part.")
+    sourceWords: list[WordReply] = Field(description="The last is the end symbol.")
+    targetWords: list[WordReply] = Field(description="Empty where the model had no part.")
     heads: list[list[list[float]]] | None = Field(description="[head][target word][source word]")
 
 
-class Passage(BaseModel):
+class PassageReply(BaseModel):
     sourceStart: int
     targetStart: int
-    views: list[View] = Field(description="The best first.")
+    views: list[ViewReply] = Field(description="The best first.")
 
 
-class Exploration(BaseModel):
+class ExplorationReply(BaseModel):
     translatedText: str
-    sentences: list[Passage]
+    sentences: list[PassageReply]
 
 
 class NextWord(BaseModel):
@@ -66,18 +66,18 @@ class NextWord(BaseModel):
 def router(service: Service) -> APIRouter:
     routes = APIRouter(tags=["Looking inside (for the page; may change in any release)"])
 
-    async def run(asked: ExploreRequest, text: str, look: Callable[[Translator], Result]) -> Result:
+    async def run(asked: ExploreRequest, text: str, look: Callable[[Pipeline], Result]) -> Result:
         """Take a turn in the queue, as a request that holds `text`."""
         service.access.check_key(asked.api_key)
-        translator = service.models.named(asked.model).translator
-        (result,) = await service.batcher.run(lambda _: [look(translator)], [text])
+        pipeline = service.models.named(asked.model).pipeline
+        (result,) = await service.batcher.run(lambda _: [look(pipeline)], [text])
         return result
 
     @routes.post("/explore", openapi_extra=fields.described_body(ExploreRequest))
-    async def explore_a_text(request: Request) -> Exploration:
+    async def explore_a_text(request: Request) -> ExplorationReply:
         """Translate a text, with each sentence's alternatives, words and attention."""
         asked = await fields.from_body(request, ExploreRequest)
-        return await run(asked, asked.q, lambda translator: _exploration(translator, asked.q))
+        return await run(asked, asked.q, lambda pipeline: _exploration(pipeline, asked.q))
 
     @routes.post("/explore/next_words", openapi_extra=fields.described_body(SteerRequest))
     async def next_words(request: Request) -> list[NextWord]:
@@ -88,7 +88,7 @@ def router(service: Service) -> APIRouter:
         return [NextWord(word=word, probability=probability) for word, probability in found]
 
     @routes.post("/explore/continue", openapi_extra=fields.described_body(SteerRequest))
-    async def continue_from_a_prefix(request: Request) -> View:
+    async def continue_from_a_prefix(request: Request) -> ViewReply:
         """Translate a sentence so that it starts with a prefix."""
         asked = await fields.from_body(request, SteerRequest)
         q, prefix = asked.q, asked.prefix
@@ -97,23 +97,23 @@ def router(service: Service) -> APIRouter:
     return routes
 
 
-def _exploration(translator: Translator, text: str) -> Exploration:
+def _exploration(pipeline: Pipeline, text: str) -> ExplorationReply:
     # A wider beam than the model's own could find another text than /translate gives.
-    n_best = min(_VIEWS, translator._raw.saved.manifest.settings.search.beam)
-    found = explore.explore(translator, text, n_best=n_best)
+    n_best = min(_VIEWS, pipeline.saved.manifest.settings.search.beam)
+    found = explore.explore(pipeline, text, n_best=n_best)
     sentences = [
-        Passage(sourceStart=source, targetStart=target, views=[_view(view) for view in views])
+        PassageReply(sourceStart=source, targetStart=target, views=[_view(view) for view in views])
         for source, target, views in found.passages
     ]
-    return Exploration(translatedText=found.text, sentences=sentences)
+    return ExplorationReply(translatedText=found.text, sentences=sentences)
 
 
-def _view(view: explore.View) -> View:
-    return View(
+def _view(view: explore.View) -> ViewReply:
+    return ViewReply(
         source=view.source,
         text=view.text,
         confidence=view.confidence,
-        sourceWords=[Word(**word._asdict()) for word in view.source_words],
-        targetWords=[Word(**word._asdict()) for word in view.target_words],
+        sourceWords=[WordReply(**word._asdict()) for word in view.source_words],
+        targetWords=[WordReply(**word._asdict()) for word in view.target_words],
         heads=None if view.heads is None else view.heads.astype(float).round(3).tolist(),
     )

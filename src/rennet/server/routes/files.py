@@ -7,10 +7,10 @@ from fastapi import APIRouter, Request
 from fastapi.responses import FileResponse
 from starlette.concurrency import run_in_threadpool
 
-from rennet.documents.formats import SUFFIXES, translate_file
+from rennet.documents.dispatch import SUFFIXES, translate_file
 from rennet.errors import Error
+from rennet.formats.languages import UNDETERMINED
 from rennet.server import fields
-from rennet.server.languages import UNKNOWN
 from rennet.server.models import AUTO, Model, Models
 from rennet.server.refusal import Refusal
 from rennet.server.schemas import FileRequest, TranslatedFile
@@ -76,7 +76,7 @@ def _translate(asked: FileRequest, name: PurePosixPath, model: Model, folder: Pa
             result,
             model.lines,
             encoding=asked.encoding,
-            target_language=None if model.target == UNKNOWN else model.target,
+            target_language=None if model.target == UNDETERMINED else model.target,
         )
     except Error as error:  # in the client's terms, not those of our folder and command line
         message = str(error).replace(str(upload), upload.name).replace(upload.name, str(name))

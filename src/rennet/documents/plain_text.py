@@ -1,0 +1,15 @@
+"""Plain text: a line in, a line out."""
+
+import re
+
+from rennet.documents.job import DocumentJob
+from rennet.formats.encoding import decode, encode_like
+from rennet.formats.inline_tags import LINE_ENDS
+
+_LINE = re.compile(rf"\S(?:[^{LINE_ENDS}]*\S)?")  # without its indent and its ending
+
+
+def translate_document(data: bytes, job: DocumentJob) -> bytes:
+    text = decode(data, job.name, job.encoding)
+    done = job.translations(_LINE.findall(text))
+    return encode_like(data, _LINE.sub(lambda line: done[line[0]], text), job.encoding)

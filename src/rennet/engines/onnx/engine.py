@@ -1,0 +1,59 @@
+"""The protocol on ONNX Runtime. The graphs are built from the weights, without torch."""
+
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, InvalidGraph
+
+from rennet.config import Architecture
+from rennet.engines.onnx.decoder import step_graph
+from rennet.engines.onnx.encoder import memory_shapes, start_graph
+from rennet.engines.protocol import Floats, Indices, Rows, Step
+from rennet.errors import Error
+from rennet.folder import Weights
+
+# Sources are padded to a multiple of this, so that sums over them run in the same order in any
+# batch. Rounding to int8 would magnify the least difference.
+_SOURCE_MULTIPLE = 8
+
+
+class OnnxEngine:
+    def __init__(self, config: Architecture, weights: Weights, *, int8: bool = False) -> None:
+        self._start = _session(start_graph(config, weights, int8=int8))
+        self._step = _session(step_graph(config, weights, int8=int8))
+        self._memory_names = list(memory_shapes(config))
+        self._step_inputs = [given.name for given in self._step.get_inputs()]
+        self._pieces = len(weights["decoder.output.bias"])
+
+    def start(self, source: Indices) -> tuple[dict[str, Floats], Floats]:
+        state, *memory = self._start.run(None, {"source": source})
+        named = zip(self._memory_names, memory, strict=True)
+        return {name: _filled(part, is_padding=name == "padding") for name, part in named}, state
+
+    def step(self, memory: dict[str, Floats], rows: Rows, position: int, k: int) -> Step:
+        offered = memory | rows._asdict()
+        offered["position"] = np.array([position], np.int64)
+        offered["k"] = np.array([min(k, self._pieces)], np.int64)
+        return Step(*self._step.run(None, {name: offered[name] for name in self._step_inputs}))
+
+
+def _filled(part: Floats, *, is_padding: bool) -> Floats:
+    """Keys or values [B, A, S, *], or padding [B, 1, 1, S], with S made a round number."""
+    axis, value = (3, -np.inf) if is_padding else (2, 0)
+    shape = list(part.shape)
+    shape[axis] = -shape[axis] % _SOURCE_MULTIPLE
+    return np.concatenate([part, np.full(shape, value, np.float32)], axis)
+
+
+def _session(graph: bytes) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # a batch for each core beats a product split between them
+    options.log_severity_level = 3
+    # Its fusions slow the loading, and some of them the running.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.enable_mem_pattern = False  # shapes change at every step, and each would keep a plan
+    try:
+        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    except (Fail, InvalidArgument, InvalidGraph) as error:
+        raise Error("the model's weights do not fit the settings in its manifest.") from error

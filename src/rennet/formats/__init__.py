@@ -1,0 +1,1 @@
+"""What corpus readers and documents share: opening a file, XML, PO, tags and language codes."""

@@ -1,0 +1,173 @@
+"""The PO parser. It keeps the lines of a file, so that one entry can change and all else stay."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import polib
+
+from rennet.errors import Error
+from rennet.formats.encoding import is_encoding
+
+_STRING = re.compile(r'"((?:[^"\\]|\\.)*+)"')
+_STRINGS = re.compile(
+    rf"\s*+(msgctxt|msgid_plural|msgid|msgstr(?:\[[0-9]+\])?)?(?:\s*+{_STRING.pattern})+\s*"
+)
+_AFTER_NEWLINE = re.compile(r'(?<=\\n"\n)|(?<=\\n"\r\n)')
+_ESCAPE = re.compile(r"((?:\\(?:[0-3][0-7]{2}|[0-7]{1,2}(?![0-7])|x[0-9a-fA-F]{2}|a))+)|\\.")
+_CHARSET = re.compile(rb'"Content-Type:[^"]*?charset=([\w.:-]+)', re.IGNORECASE)
+_SHAPE = re.compile(r"(msgctxt )?msgid (msgstr|msgid_plural( msgstr\[[0-9]+\])+)")
+
+
+@dataclass(eq=False)
+class Entry:
+    line: int
+    comments: list[str] = field(default_factory=list)  # blank lines and obsolete entries too
+    fields: dict[str, list[str]] = field(default_factory=dict)  # each keyword's lines
+
+    def __str__(self) -> str:
+        return "".join(line for lines in (self.comments, *self.fields.values()) for line in lines)
+
+    def __getitem__(self, keyword: str) -> str:
+        lines = (line for line in self.fields.get(keyword, []) if not _is_comment(line))
+        return _value("".join(lines))
+
+    @property
+    def is_header(self) -> bool:
+        return bool(self.fields) and not self["msgid"] and "msgctxt" not in self.fields
+
+    @property
+    def forms(self) -> list[str]:
+        return [keyword for keyword in self.fields if keyword.startswith("msgstr")]
+
+    @property
+    def flags(self) -> set[str]:
+        lines = (self.comments[index].strip() for index in self._own_comments("#,"))
+        return {flag.strip() for line in lines for flag in line[2:].split(",")}
+
+    def obsolete_above(self) -> list["Entry"]:
+        """The entries that `#~` has turned into comments. They are comments if they are broken."""
+        if any("#~" in line for line in self.comments):
+            lines = [re.sub(r"^\s*#~(?!\|)", " ", line) for line in self.comments]
+            with suppress(Error):
+                return list(entries(lines, "", self.line - len(lines)))
+        return []
+
+    def write(self, keyword: str, text: str) -> None:
+        """Set a string, with a line in the file for each of its own, as gettext lays it out."""
+        parts = re.findall(r"[^\n]*\n|[^\n]+", text)
+        for old in self.fields.values():  # the file's last line may have had no ending
+            old[-1] = old[-1].rstrip("\r\n") + self._newline
+        wrapped = _AFTER_NEWLINE.split("".join(self.fields.get(keyword, [])[1:]))
+        spelling = {_value(spelt): spelt for spelt in wrapped}  # of the lines that stay
+        lines = [spelling.get(part, f'"{_escape(part)}"{self._newline}') for part in parts]
+        first = lines.pop() if len(lines) == 1 else f'""{self._newline}'
+        self.fields[keyword] = [f"{keyword} {first}", *lines]
+
+    def mark_fuzzy(self) -> None:
+        if "fuzzy" in self.flags:
+            return
+        # gettext heeds an entry's last line of flags alone.
+        if flags := self._own_comments("#,"):
+            self.comments[flags[-1]] = self.comments[flags[-1]].replace("#,", "#, fuzzy,", 1)
+        else:
+            previous = self._own_comments("#|")
+            at = previous[0] if previous else len(self.comments)
+            self.comments.insert(at, "#, fuzzy" + self._newline)
+
+    @property
+    def _newline(self) -> str:
+        first = self.fields["msgid"][0]
+        return first[len(first.rstrip("\r\n")) :]
+
+    def _own_comments(self, kind: str) -> list[int]:
+        """Where the comments of a kind are, leaving out those of obsolete entries above."""
+        own: list[int] = []
+        for index, line in enumerate(self.comments):
+            if line.lstrip().startswith("#~"):
+                own.clear()
+            elif line.lstrip().startswith(kind):
+                own.append(index)
+        return own
+
+
+def entries(lines: Iterable[str], name: str, first: int = 1) -> Iterator[Entry]:
+    """From lines with their endings. The last entry holds only the comments that end the file."""
+    entry, between, number = Entry(first), [], first - 1
+    for number, line in enumerate(lines, first):
+        if _is_comment(line):
+            between.append(line)
+            continue
+        match = _STRINGS.fullmatch(line)
+        if not match or not (match[1] or entry.fields):
+            raise _broken(
+                name, number, "this is neither a keyword with a quoted string nor a comment"
+            )
+        keyword = match[1]
+        if keyword in ("msgctxt", "msgid") and list(entry.fields) not in ([], ["msgctxt"]):
+            yield _checked(entry, name)
+            entry = Entry(number)
+        if keyword in entry.fields:
+            raise _broken(name, number, f"the entry has {keyword} twice")
+        if entry.fields:
+            next(reversed(entry.fields.values())).extend(between)
+        else:
+            entry.line, entry.comments = number, between
+        entry.fields.setdefault(keyword or next(reversed(entry.fields)), []).append(line)
+        between = []
+    if entry.fields:
+        yield _checked(entry, name)
+    yield Entry(number + 1, between)
+
+
+def _is_comment(line: str) -> bool:
+    return line.isspace() or line.lstrip().startswith("#")
+
+
+def _checked(entry: Entry, name: str) -> Entry:
+    if not _SHAPE.fullmatch(" ".join(entry.fields)):
+        cause = "an entry needs msgid and msgstr, or msgid, msgid_plural and msgstr[0]"
+        raise _broken(name, entry.line, cause)
+    return entry
+
+
+def _broken(name: str, line: int, cause: str) -> Error:
+    return Error(f"{name}, line {line}: {cause}. Mend it, or export the file again.")
+
+
+def _value(lines: str) -> str:
+    return "".join(map(_unescape, _STRING.findall(lines)))
+
+
+def _unescape(spelt: str) -> str:
+    """polib's escapes, and those of C that it lacks: bytes, which are read as UTF-8."""
+
+    def characters(match: re.Match[str]) -> str:
+        if not match[1]:
+            return str(polib.unescape(match[0]))
+        data = match[1].encode().decode("unicode_escape").encode("latin-1")
+        return data.decode(errors="replace")
+
+    return _ESCAPE.sub(characters, spelt)
+
+
+def _escape(text: str) -> str:
+    return re.sub("[\0-\x1f]", lambda control: f"\\{ord(control[0]):03o}", polib.escape(text))
+
+
+def header_field(header: Entry, name: str) -> str:
+    match = re.search(rf"^{name}:(.*)", header["msgstr"], re.MULTILINE | re.IGNORECASE)
+    return match[1].strip() if match else ""
+
+
+def set_header_field(header: Entry, name: str, value: str) -> None:
+    line, text = f"{name}: {value}", header["msgstr"]
+    text, found = re.subn(rf"(?im)^{name}:.*", lambda _: line, text)
+    header.write("msgstr", text if found else f"{text.rstrip()}\n{line}\n".lstrip())
+
+
+def declared_charset(data: bytes) -> str | None:
+    match = _CHARSET.search(data)
+    label = match[1].decode() if match else ""
+    return label if is_encoding(label) and not label.lower().startswith("utf-16") else None

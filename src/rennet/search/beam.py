@@ -1,0 +1,192 @@
+"""Beam search, for every model and engine. Greedy search is a beam of 1.
+
+A hypothesis that ends keeps its place in the beam, so the beam narrows until all have ended. What
+is found depends neither on the other sentences in the batch nor on how many results are wanted.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rennet.config import Search
+from rennet.engines.protocol import Engine, Floats, Indices, Rows, Step
+from rennet.search.back_pointers import BackPointers, Hypothesis, ranks
+from rennet.tokens.ragged import Ragged
+from rennet.tokens.reserved import END, PAD
+
+_LAST_BIT = 62  # stands for all later pieces, and is in no set
+_MISSING_COST = 8.0  # in log-probability, for each required piece
+
+
+class SearchInput(NamedTuple):
+    source: Sequence[int]  # with its end symbol
+    limit: int  # the most pieces before the end symbol
+    prefix: Sequence[int] = ()  # pieces that every hypothesis starts with
+    # Sets of slots and pointers, with bit n for piece n. Each may be written once, and no more.
+    banned: int = 0  # those that the source lacks
+    offered: int = 0  # those that it has
+    required: int = 0  # those of them that a translation should have
+    ceiling: float = math.inf  # no hypothesis may end with a higher score
+
+
+class _Beams(NamedTuple):
+    """Hypotheses [R], in the order of their sentences."""
+
+    sentence: Indices
+    total: Floats  # log-probability
+    piece: Indices  # the last
+    banned: Indices  # the request's set, and the offered pieces that it has written
+    node: Indices  # in the back_pointers
+
+    def only(self, rows: Indices) -> "_Beams":
+        return _Beams(*(field[rows] for field in self))  # type: ignore[arg-type]
+
+
+def beam_search(
+    engine: Engine,
+    requests: Sequence[SearchInput],
+    search: Search,
+    *,
+    attention: bool = False,
+    margin: float = math.inf,
+    n_best: int | None = None,
+) -> list[list[Hypothesis]]:
+    """For each request, up to `n_best` hypotheses or else `search.beam`, the best first.
+
+    One whose log-probability falls more than `margin` behind its sentence's best is dropped.
+    """
+    count, back_pointers = len(requests), BackPointers(attention or bool(search.coverage_penalty))
+    sources = Ragged.of([request.source for request in requests])
+    memory, state = engine.start(sources.padded(np.arange(count)))
+    selection = _BeamSelection(requests, search, margin)
+    banned = np.array([request.banned | 1 << PAD for request in requests], np.int64)
+    first, roots = np.full(count, PAD), np.full(count, BackPointers.ROOT)
+    beams = _Beams(np.arange(count), np.zeros(count, "f4"), first, banned, roots)
+
+    for position, column in enumerate(_forced_pieces(requests)):
+        forced = column[beams.sentence]
+        rows = Rows(beams.sentence, beams.piece, np.maximum(forced, END), state)
+        banned = beams.banned if position else beams.banned | 1 << END  # none is empty
+        step = _step(engine, memory, rows, position, search.beam + 2, banned)
+        beams, parent = selection.extend(beams, step, forced, position + 1, back_pointers)
+        (live,) = (beams.piece != END).nonzero()
+        if len(live) < len(parent):
+            selection.finish(
+                beams.only((beams.piece == END).nonzero()[0]), position + 1, back_pointers
+            )
+            beams, parent = beams.only(live), parent[live]
+        if not len(live):
+            break
+        state = step.state[parent]
+
+    found = back_pointers.best(sources.lengths, None if search.coverage_penalty else n_best)
+    if search.coverage_penalty:
+        found = [_by_coverage(each, search.coverage_penalty)[:n_best] for each in found]
+    return found
+
+
+def _step(engine: Engine, memory: Any, rows: Rows, position: int, k: int, banned: Indices) -> Step:
+    """Banned pieces get minus infinity. A row that has no other among its k looks further down."""
+    step = engine.step(memory, rows, position, k)
+    barred = _bits(step.best_pieces) & banned[:, None] != 0
+    step.best_log_probs[barred] = -np.inf
+    (stuck,) = barred.all(1).nonzero()
+    if len(stuck) and k < _LAST_BIT:
+        few = Rows(*(field[stuck] for field in rows))
+        wide = _step(engine, memory, few, position, _LAST_BIT, banned[stuck])
+        best = np.argsort(-wide.best_log_probs, stable=True)[:, : barred.shape[1]]
+        step.best_pieces[stuck] = np.take_along_axis(wide.best_pieces, best, 1)
+        step.best_log_probs[stuck] = np.take_along_axis(wide.best_log_probs, best, 1)
+    return step
+
+
+def _forced_pieces(requests: Sequence[SearchInput]) -> Indices:
+    """[T, B]: the prefix, then PAD while search may choose, then the end symbol at the limit."""
+    limits = [max(request.limit, len(request.prefix)) for request in requests]
+    forced = np.full((max(limits) + 1, len(requests)), PAD, np.int64)
+    forced[limits, np.arange(len(requests))] = END
+    for index, request in enumerate(requests):
+        if request.prefix:
+            forced[: len(request.prefix), index] = request.prefix
+    return forced
+
+
+class _BeamSelection:
+    """Which hypotheses stay in each beam. Scores are those of Wu et al. 2016: log P / lp(Y)."""
+
+    def __init__(self, requests: Sequence[SearchInput], search: Search, margin: float) -> None:
+        sets = np.array([(request.offered, request.required) for request in requests], np.int64)
+        self._offered, self._required = sets.T
+        self._ceiling = np.array([request.ceiling for request in requests])
+        self._capped = np.isfinite(self._ceiling).any()
+        self._alpha = search.length_penalty
+        self._width = np.full(len(requests), search.beam)
+        self._best_score = np.full(len(requests), -np.inf, "f4")  # of those that have ended
+        # The best so far may still lose, for a required piece that it leaves out.
+        self._margin = margin + _MISSING_COST * np.bitwise_count(self._required)
+
+    def extend(
+        self, beams: _Beams, step: Step, forced: Indices, length: int, back_pointers: BackPointers
+    ) -> tuple[_Beams, Indices]:
+        """The best continuations, which have `length` pieces, and the row that each grew from."""
+        pieces, log_probs = _candidates(step, forced)
+        totals = log_probs + beams.total[:, None]
+        if self._capped:
+            over = self._scores(beams, totals.T, length) > self._ceiling[beams.sentence]
+            totals[over.T & (pieces == END)] = -np.inf
+        lead = self._best_score * self._lp(length)
+        np.maximum.at(lead, beams.sentence, totals.max(1))
+        floor = (lead - self._margin)[beams.sentence, None]
+        parent, column = (~((totals < floor) | (totals == -np.inf))).nonzero()  # NaN stays
+        total, sentence = totals[parent, column], beams.sentence[parent]
+        kept = np.lexsort((-total, sentence))[ranks(sentence) < self._width[sentence]]
+        parent, column, sentence = parent[kept], column[kept], sentence[kept]
+        piece = pieces[parent, column]
+        banned = beams.banned[parent] | _bits(piece) & self._offered[sentence]
+        node = back_pointers.grow(
+            beams.node, parent, piece, log_probs[parent, column], step.attention
+        )
+        return _Beams(sentence, total[kept], piece, banned, node), parent
+
+    def finish(self, ended: _Beams, length: int, back_pointers: BackPointers) -> None:
+        score = self._scores(ended, ended.total, length)
+        np.maximum.at(self._best_score, ended.sentence, score)
+        np.subtract.at(self._width, ended.sentence, 1)
+        back_pointers.end(ended.sentence, ended.node, score, length)
+
+    def _scores(self, beams: _Beams, totals: Floats, length: int) -> Floats:
+        """Of hypotheses that end here, with log-probabilities [..., R]."""
+        missing = np.bitwise_count(self._required[beams.sentence] & ~beams.banned)
+        scores: Floats = (totals - np.float32(_MISSING_COST) * missing) / self._lp(length)
+        return scores
+
+    def _lp(self, length: int) -> float:
+        return math.pow((5 + length) / 6, self._alpha)
+
+
+def _candidates(step: Step, forced: Indices) -> tuple[Indices, Floats]:
+    """Pieces [R, k] and their log-probabilities. A row with a forced piece has no other."""
+    pieces, log_probs = step.best_pieces, step.best_log_probs
+    (bound,) = (forced != PAD).nonzero()
+    if len(bound):
+        log_probs[bound] = -np.inf
+        log_probs[bound, 0] = step.wanted_log_probs[bound]
+        pieces[bound, 0] = forced[bound]
+    return pieces, log_probs
+
+
+def _bits(pieces: Indices) -> Indices:
+    return 1 << np.minimum(pieces, _LAST_BIT)
+
+
+def _by_coverage(found: list[Hypothesis], beta: float) -> list[Hypothesis]:
+    """With cp(X; Y) added to each score."""
+
+    def covered(each: Hypothesis) -> Hypothesis:
+        assert each.attention is not None
+        coverage = each.attention.mean(0).sum(0).clip(1e-10, 1)
+        return each._replace(score=each.score + beta * float(np.log(coverage).sum()))
+
+    return sorted(map(covered, found), key=lambda each: -each.score)

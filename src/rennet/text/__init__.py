@@ -1,0 +1,1 @@
+"""The text around the model: sentences, protected spans, casing and copies."""

@@ -1,0 +1,101 @@
+"""The model reads case as its corpus had it, and the output gets the case of the input."""
+
+import regex
+
+from rennet.text.annotation import Casing, Style
+from rennet.text.conventions import Conventions
+from rennet.text.writing import LETTERS
+from rennet.tokens.reserved import HOLE, SLOTS
+
+_FIRST_WORD = regex.compile(rf"[^\w{HOLE}{SLOTS}]*+(\p{{L}}[\p{{L}}\p{{M}}]*+)")
+_SHOUTED = regex.compile(r"\b\p{Lu}[\p{Lu}\p{M}]++\b(?:[ '’-]\p{Lu}[\p{Lu}\p{M}]*+\b)*+")
+_LONG_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]{3,}")
+
+
+class Truecaser:
+    def __init__(self, conventions: Conventions) -> None:
+        self._source_case, self._target_case = conventions.source_case, conventions.target_case
+        self._spellings = {word.lower(): word for word in reversed(conventions.words.split())}
+        self._names = {word.lower(): word for word in conventions.target_names.split()}
+
+    def remove(self, text: str) -> tuple[str, Casing]:
+        """`text` as the corpus would write it, and what it takes to undo that in the output."""
+        if self._source_case == "kept":
+            return text, Casing()
+        upper = text.isupper() and sum(map(str.isupper, text)) > 1
+        if self._source_case == "lower":
+            usual, casing = text.lower(), Casing("upper" if upper else "plain")
+        elif upper or self._is_title(text):
+            usual, casing = _usual(text, self._spellings), Casing("upper" if upper else "title")
+        else:
+            calm, stressed = self._unstressed(text)
+            first = _FIRST_WORD.match(text)
+            style: Style = "uncapitalised" if first and first[1].islower() else "plain"
+            shouts = stressed and first and stressed[0][0] == first.start(1)
+            changed = shouts or (style != "plain" and not is_lone_word(text))
+            usual, casing = capitalised(calm) if changed else calm, Casing(style, stressed)
+        return usual, Casing() if self._target_case == "kept" else casing
+
+    def restore(self, output: str, style: Style, source: str) -> str:
+        if style == "upper":
+            return output.upper()
+        if style == "title":
+            return capitalised(_LONG_WORD.sub(lambda word: capitalised(word[0]), output))
+        first = _FIRST_WORD.match(output) if style == "uncapitalised" else None
+        if not first or first[1].lower() in self._names or first[1] in LETTERS.findall(source):
+            return output
+        word = first[1].lower() if first[1].istitle() else first[1]
+        return f"{output[: first.start(1)]}{word}{output[first.end(1) :]}"
+
+    def as_written_by_model(self, output: str, style: Style) -> str:
+        """The reverse of `restore`, for the start of an output."""
+        if style == "plain":
+            return output
+        if self._target_case == "lower":
+            return output.lower()
+        return capitalised(output) if style == "uncapitalised" else _usual(output, self._names)
+
+    def _is_title(self, text: str) -> bool:
+        """Whether Every Longer Word Has A Capital, and most of those are no names."""
+        words = _LONG_WORD.findall(text)
+        if len(words) < 2 or not all(word.istitle() for word in words):
+            return False
+        ordinary = sum(self.is_ordinary(word) for word in words[1:])
+        return ordinary > (len(words) - 1) / 2
+
+    def is_ordinary(self, word: str) -> bool:
+        return self._spellings.get(word.lower(), "").islower()
+
+    def _unstressed(self, text: str) -> tuple[str, tuple[tuple[int, int], ...]]:
+        """Known words in capitals get their usual spelling. Acronyms stay, and so does US or IT."""
+        stressed = []
+
+        def calm(run: "regex.Match[str]") -> str:
+            words = [word for word in LETTERS.findall(run[0]) if len(word) > 2]
+            if all(self._spellings.get(word.lower(), word) == word for word in words):
+                return str(run[0])
+            stressed.append(run.span())
+            return _respelt(run[0], self._spellings)
+
+        return _SHOUTED.sub(calm, text), tuple(stressed)
+
+
+def is_lone_word(text: str) -> bool:
+    """One word in lower case. With a capital and a full stop, a model would take it for a name."""
+    return text.isalpha() and text.islower()
+
+
+def capitalised(text: str) -> str:
+    """With a capital on its first word, if it opens with one."""
+    if not (first := _FIRST_WORD.match(text)):
+        return text
+    start = first.start(1)
+    return text[:start] + text[start].title() + text[start + 1 :]
+
+
+def _respelt(text: str, spellings: dict[str, str]) -> str:
+    return str(LETTERS.sub(lambda word: spellings.get(word[0].lower(), word[0].lower()), text))
+
+
+def _usual(text: str, spellings: dict[str, str]) -> str:
+    return capitalised(_respelt(text, spellings))

@@ -1,0 +1,172 @@
+"""Splitting a line into sentences, and a sentence longer than any seen into clauses."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+
+import regex
+
+from rennet.text.annotation import Segment, Span, mask
+from rennet.text.conventions import Conventions
+from rennet.text.spans import is_closing_tag, tag_pairs
+from rennet.text.writing import TERMINAL, spaced
+from rennet.tokens.reserved import ASIDE, CLOSING_TAG, HOLE
+
+_CELL = regex.compile(r"[^\t]+")
+_QUOTE = regex.compile(r'["«»“”„]')
+
+OVERRUN = 1.5  # times the limit: a sentence that has no punctuation is left whole up to here
+
+_CLOSER = rf"[\p{{Pe}}\p{{Pf}}\p{{Terminal_Punctuation}}{CLOSING_TAG}]|[\"'“‘«{ASIDE}](?!\w)"
+_END = regex.compile(
+    rf"(?P<stop>[{TERMINAL}](?: ?[{TERMINAL}])*+)"
+    rf"(?P<closers>(?:(?![,;:]){_CLOSER}|\s(?=[»”›{CLOSING_TAG}](?!\w)))*+)(?P<gap>\s*+)"
+)
+_SPEECH = regex.compile(r':(?=\s*+[«“„"][^«»“”„"]*+$)')  # opens a quotation of sentences
+_VALUE = regex.compile(rf":(?=\s[^\p{{L}}:{HOLE}]*+{HOLE}[^\p{{L}}:]*+$)")  # File: %s
+_RUN_ON = regex.compile(r"(?<=\p{Ll}{2}[.!?])\p{Lu}\p{Ll}++(?![.\w])")  # It rains.We stay.
+_LAST_WORD = regex.compile(r"(?r)(\.?)(\w*)$")
+_NEXT_WORD = regex.compile(rf"[^\w{HOLE}]{{0,12}}+(\w{{1,30}}|{HOLE})")
+_TITLE = regex.compile(r"[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{1,3}")  # Dr, Mrs, St
+_CLAUSES = (
+    regex.compile(rf"[;:{TERMINAL}]{CLOSING_TAG}*+\s|[；：]"),
+    regex.compile(rf"[,،]{CLOSING_TAG}*+\s|[，、]|\s(?=[–—]\s)"),
+)
+_LAST_RESORTS = (regex.compile(r"\s"), regex.compile(r"\p{P}"), regex.compile(r"(?s).(?!\p{M})"))
+
+
+class Boundaries:
+    """Where sentences end. The corpus knows its abbreviations; sentencex is asked about others."""
+
+    def __init__(self, conventions: Conventions, language: str | None) -> None:
+        self._abbreviations = frozenset(conventions.abbreviations)
+        self._words = frozenset(conventions.words.split())
+        self._language = (language or "en").partition("-")[0]
+
+    def sentence_ends(self, text: str) -> Iterator[int]:
+        """The places inside `text` where one sentence is over and another follows."""
+        start = 0
+        for end in _END.finditer(text):
+            if end.end() < len(text) and self._is_boundary(text, end):
+                if speech := _SPEECH.search(text, start, end.end("closers")):
+                    yield speech.end()
+                yield (start := end.end("closers"))
+        if ":" in text and (label := _VALUE.search(text, start)):
+            yield label.end()
+
+    def _is_boundary(self, text: str, end: "regex.Match[str]") -> bool:
+        stop, closers = end["stop"], end["closers"]
+        apart = end["gap"] or not spaced(stop[-1]) or closers.endswith((CLOSING_TAG, ASIDE))
+        following = _NEXT_WORD.match(text, end.end())
+        if not apart and (glued := _RUN_ON.match(text, end.end())):
+            apart = glued[0].lower() in self._words
+        if not (apart or text[end.end()] == ASIDE) or text[end.end()] in ",;:":
+            return False
+        after = following[1] if following else ""
+        if after.islower() and (closers.strip(CLOSING_TAG + ASIDE) or ".." in stop or "…" in stop):
+            return False  # "Come!" he said... and so on
+        if stop != ".":
+            return True
+        dot, word = _LAST_WORD.search(text[max(0, end.start() - 30) : end.start()]).groups()
+        return not word or self._ends_after(word, after, dotted=bool(dot))
+
+    def _ends_after(self, word: str, after: str, *, dotted: bool) -> bool:
+        """Whether a dot between these two words ends a sentence."""
+        opens = after[:1].isupper() and after.lower() in self._words  # no name explains the capital
+        if ("0" if word.isdigit() and len(word) < 3 else word) in self._abbreviations:
+            return opens and not word[0].isupper()
+        if len(word) == 1 and word.isalpha() and (dotted or word.isupper()):
+            return opens
+        if _TITLE.fullmatch(word):
+            return False
+        known = word in self._words or word.lower() in self._words
+        if opens or (known and after[:1].isupper()):
+            return True
+        if after.islower() and not known and len(word) <= 4:
+            return False
+        import sentencex
+
+        return len(sentencex.segment(self._language, f"a {word}. {after or 'A'} a")) > 1
+
+
+def clause_ends(text: str, start: int, end: int, limit: int) -> Iterator[int]:
+    """Places that cut `text[start:end]` into even parts of about `limit` characters at most."""
+    while end - start > limit:
+        ideal = start + (end - start) / math.ceil((end - start) / limit)
+        first, last = start + limit // 5, end - limit // 5
+        tries = [(places, start + limit) for places in _CLAUSES]
+        tries += [(places, start + int(OVERRUN * limit)) for places in _CLAUSES]
+        if end - start > OVERRUN * limit:
+            tries += [(places, start + limit) for places in _LAST_RESORTS]
+        for places, reach in tries:
+            if cuts := [match.end() for match in places.finditer(text, first, min(reach, last))]:
+                break
+        if not cuts and end - start <= OVERRUN * limit:
+            return
+        start = min(cuts, key=lambda cut: abs(cut - ideal), default=start + limit)
+        yield start
+
+
+def split(line: Segment, boundaries: Boundaries | None, limit: int) -> Iterator[Segment]:
+    """The segments of a line. What lies between them is space, tags and symbols, and stays there.
+
+    The search runs on an outline of the line, in which each protected span is one character.
+    """
+    outline = mask(line.source, line.spans, map(_outline_sign, line.spans))
+    cursor = _Cursor(line)
+    for cell in _CELL.finditer(outline):
+        inner = boundaries.sentence_ends(cell[0]) if boundaries else ()
+        for start, end in pairwise([0, *inner, len(cell[0])]):
+            for first, last in pairwise([start, *clause_ends(cell[0], start, end, limit), end]):
+                segment = cursor.take(cell.start() + first, cell.start() + last)
+                if boundaries:
+                    _protect_lone_quote(segment)
+                if (segment := _trimmed(segment)).source:
+                    yield segment
+
+
+def _outline_sign(span: Span) -> str:
+    if span.wordlike:
+        return HOLE
+    return "\t" if span.kind == "break" else CLOSING_TAG if is_closing_tag(span) else ASIDE
+
+
+class _Cursor:
+    """Walks along a line and its outline side by side."""
+
+    def __init__(self, line: Segment) -> None:
+        self._line = line
+        self._passed = self._longer = 0  # spans so far, and by how much they lengthen the line
+
+    def take(self, start: int, end: int) -> Segment:
+        first, skipped = self._advance(start), self._passed
+        last = self._advance(end)
+        return self._line.part(first, last, self._line.spans[skipped : self._passed])
+
+    def _advance(self, place: int) -> int:
+        spans = self._line.spans
+        while self._passed < len(spans) and spans[self._passed].start < place + self._longer:
+            self._longer += len(spans[self._passed].source) - 1
+            self._passed += 1
+        return place + self._longer
+
+
+def _protect_lone_quote(segment: Segment) -> None:
+    """The model would close a quotation whose other end is in another sentence."""
+    quotes = list(_QUOTE.finditer(masked := segment.masked))
+    if len(quotes) == 1:
+        before = segment.spans[: masked.count(HOLE, 0, quotes[0].start())]
+        start = quotes[0].start() + sum(len(span.source) - 1 for span in before)
+        segment.protect([Span(start, quotes[0][0], quotes[0][0], "symbol")])
+
+
+def _trimmed(segment: Segment) -> Segment:
+    """Without the space, symbols and tags at its edges, but for tags that pair with one inside."""
+    spans = segment.spans
+    blanks = (("x" if span.wordlike else " ") * len(span.source) for span in spans)
+    body = mask(segment.source, spans, blanks)
+    start, end = len(body) - len(body.lstrip()), len(body.rstrip())
+    for opening, closing in tag_pairs(spans).items():  # inner pairs come first
+        if start < opening.start < end or start < closing.start < end:
+            start, end = min(start, opening.start), max(end, closing.end)
+    return segment.part(start, end, (span for span in spans if start <= span.start < end))

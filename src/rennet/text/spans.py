@@ -1,0 +1,204 @@
+"""Protected spans: the parts of a line that must come through byte for byte."""
+
+from collections.abc import Iterable, Sequence
+
+import regex
+
+from rennet.formats.placeholders import PRINTF, takes_next_argument
+from rennet.text.annotation import Span, SpanKind
+from rennet.text.writing import TERMINAL, UNSPACED
+from rennet.tokens.reserved import RESERVED
+
+# Every repeat below is possessive or bounded, and one that can fail far from its start may not
+# start inside a run of its own characters. That keeps the search linear.
+_W = rf"[\w--[{UNSPACED}]]"
+_ATTRIBUTES = r"""(?:\s(?:[^<>"']++|"[^<"]*+"|'[^<']*+'|["'])*+)?"""
+_PICTURE = r"\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}"
+_BLOCKS = "br|hr|p|div|li|[ou]l|t[dhr]|table|h[1-6]|d[dlt]|blockquote|title|option"
+_URL_PART = r"""[^\s<>"«»“”()\[\]\u3000-\u303f\uff00-\uffef.,;:!?'’…*]"""
+_URL_REST = rf"(?:[.,;:!?'*]{{0,8}}+(?:{_URL_PART}++|\([^\s()<>]*+\)|\[[^\s\[\]<>]*+\]))"
+_PATTERNS = {
+    "break": [rf"</?(?i:{_BLOCKS}){_ATTRIBUTES}/?>", r"(?:\\[nrt])++", r"\\N"],
+    "tag": [
+        rf"</?\w[\w:.-]*+{_ATTRIBUTES}(?<!/)>",
+        r"\[/?(?:[bius]|url|color|size|quote|code)(?:=[^\[\]]*+)?\]",
+    ],
+    "symbol": [
+        r"<[!?][^<>]*+>",
+        r"\]\([^\s()]++\)",  # the end of a Markdown link
+        r"\{\\[^{}]*+\}",  # subtitle styles
+        r"\x1b\[[\d;]*+m",  # terminal colours
+        r"[#*\d]\ufe0f?\u20e3",
+        rf"[{_PICTURE}][{_PICTURE}\p{{M}}\u200d\p{{Block=Tags}}]*+",
+        r"(?<=\p{Ll})\([esx]{1,2}\)",  # file(s)
+        r"(?<!\S)[:;]-?[()DP](?!\S)",
+        r"^\s*+\K(?:[-–—*•>]|#{1,6}|\d{1,2}[.)])(?=\s)",  # an item of a list
+    ],
+    "word": [
+        rf"<\w[\w:.-]*+{_ATTRIBUTES}/?>",
+        r"<%[^<>]*+>",
+        r"\b\p{Lu}{1,3}+&\p{Lu}{1,3}+\b",  # R&B
+        r"(?<![\d.,])[-−]?\d++(?:[.,]\d++)?(?:%%|\s?°[CF]\b)",
+        r"[$%#]?\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}",
+        r"%[A-Z_]{2,}+%",
+        rf"(?!(?<=\d)%\p{{L}}{{2}})(?:{PRINTF}(?:[a-zA-Z@]|<PRI\w++>)|%%|%\d++)",
+        r"\[[A-Z\d_]++\]",
+        r"\$\(\w++\)|\$[A-Za-z_]\w++",
+        r"&(?:[a-zA-Z]\w{1,30}|#\d{1,7}|#[xX]\p{AHex}{1,6});",
+        r"(?<!\w)`[^`]{1,200}+`(?!\w)",
+        rf"(?<![a-zA-Z])(?:[a-zA-Z]{{2,12}}+://|www\.|mailto:){_URL_REST}++",
+        rf"(?<![{_W}.%+-])[{_W}.%+-]++@[{_W}-]++(?:\.[{_W}-]++)++",
+        r"(?<![\w.-])(?:[\w-]++\.(?=\w)){1,8}"  # a host or a file
+        r"(?:com|org|net|edu|gov|io|fr|uk|txt|pdf|html?|json|xml|csv|docx?|xlsx?|png|jpe?g|zip|py)"
+        rf"\b(?:/{_URL_REST}*+)?",
+        rf"(?<![^\s(\"'])(?:[~.]?/|[A-Z]:\\)(?=[\w.]){_URL_REST}++",
+        rf"(?<![^\s(])(?:[@#]|--(?=[a-z])){_W}++(?:-{_W}++)*+",
+        r"(?<!\w)_*+[a-zA-Z\d]++(?:_++[a-zA-Z\d]++)++_*+(?!\w)",
+        rf"(?<![{_W}+/=])[{_W}+/=]{{64,}}+",  # a key or a checksum: no language has such words
+    ],
+}
+CODE = regex.compile(
+    "|".join(f"(?P<{kind}>{'|'.join(patterns)})" for kind, patterns in _PATTERNS.items()), regex.V1
+)
+# Without one of these, a line holds nothing that CODE finds.
+_HINT = regex.compile(r"[[^\p{L}\p{M}\d\s.,!?'’\"«»。，！？\-]\u20e3ℹ]|\.\w|--", regex.V1)
+_ITEM = regex.compile(r"\s*+[-\d]")
+_KEY = regex.compile(rf"(?<=^|[\s{UNSPACED}\p{{P}}])[^\s{UNSPACED}]{{64}}")
+_SCRIPTS = (
+    "Latin Greek Cyrillic Armenian Hebrew Arabic Syriac Thaana Nko Devanagari Bengali Gurmukhi "
+    "Gujarati Oriya Tamil Telugu Kannada Malayalam Sinhala Thai Lao Tibetan Myanmar Georgian "
+    "Hangul Ethiopic Cherokee Canadian_Aboriginal Khmer Mongolian Hiragana Katakana Han Yi Tifinagh"
+)
+_SCRIPT = regex.compile("|".join(rf"(?P<{name}>\p{{{name}}})" for name in _SCRIPTS.split()))
+_GLUE = regex.compile(r" ?|[-/:.x×_]")
+
+
+_TAG_NAME = regex.compile(r"[\w:.-]+")
+
+
+class SpanFinder:
+    """Finds code, and whatever else the corpus gave the model no chance to learn.
+
+    The corpus has taught it `characters`, and the things in `ordinary` that only look like code.
+    """
+
+    def __init__(self, characters: str, ordinary: Iterable[str]) -> None:
+        self._ordinary = frozenset(ordinary)
+        self._known = frozenset(characters + " ") - frozenset(RESERVED)
+        self._unseen = _unseen(characters)
+
+    def find(self, line: str) -> list[Span]:
+        """The protected spans of `line`, in order."""
+        if self._known.issuperset(line) and not _may_hold_code(line):
+            return []
+        found: list[tuple[int, int, SpanKind]] = []
+        done = 0
+        for match in CODE.finditer(line):
+            if self._ordinary.isdisjoint((match[0], match[0][0])):
+                found += self._strange(line, done, match.start())
+                found.append((match.start(), match.end(), match.lastgroup))
+                done = match.end()
+        found += self._strange(line, done, len(line))
+        return [
+            Span(start, text := line[start:end], text, kind)
+            for start, end, kind in _joined(line, found)
+        ]
+
+    def _strange(self, line: str, start: int, end: int) -> list[tuple[int, int, SpanKind]]:
+        return [
+            (*match.span(), match.lastgroup) for match in self._unseen.finditer(line, start, end)
+        ]
+
+
+def _may_hold_code(line: str) -> bool:
+    return bool(_HINT.search(line) or _ITEM.match(line) or (len(line) >= 64 and _KEY.search(line)))
+
+
+def _unseen(characters: str) -> "regex.Pattern[str]":
+    """Matches text in a script that is not among `characters`, and symbols that are not."""
+    letters = {letter: _SCRIPT.match(letter) for letter in characters if letter.isalpha()}
+    known = {rf"\p{{{match.lastgroup}}}" if match else each for each, match in letters.items()}
+    scripts = "".join(sorted(known)) if characters else r"\p{L}"
+    foreign = rf"[\p{{L}}--[\p{{Common}}\p{{Inherited}}{scripts}]]"
+    phrase = rf"{foreign}(?:[ ,\p{{Cf}}]{{0,2}}+{foreign}|[\p{{M}}、，ー・])*+[。！？؟।]?"
+    seen = "".join(rf"\U{ord(each):08x}" for each in characters if not each.isalnum())
+    # Common punctuation stays in even if unseen: a sentence that is cut up by it comes out worse.
+    read = rf"\s{TERMINAL}\p{{Quotation_Mark}},;:\-{seen}" if characters else r"\s\p{P}\p{S}"
+    symbol = rf"[[[\p{{S}}\p{{P}}\p{{C}}\p{{No}}]--[{read}]]{RESERVED}]"
+    digits = r"\d++(?:[.,:]\d++)*+"
+    amount = (
+        rf"(?<!\d[.,:]?)(?:{digits}{symbol}|{symbol}{digits})(?:{symbol}|{digits})*+"  # 1/2, 5€
+    )
+    link = rf"(?<=\w )(?=[&+=<>×≠≤≥] \w){symbol}"  # without it, Tom & Anne would read as one name
+    patterns = (
+        rf"(?P<foreign>{phrase})|(?P<word>{amount}|{link})|(?P<symbol>(?:{symbol}\p{{M}}*+)++)"
+    )
+    return regex.compile(patterns, regex.V1)
+
+
+def _joined(line: str, found: list[tuple[int, int, SpanKind]]) -> list[tuple[int, int, SpanKind]]:
+    """Neighbours such as `%d/%d` or a row of emoji travel as one."""
+    joined: list[tuple[int, int, SpanKind]] = []
+    for start, end, kind in found:
+        across = kind == "word" and [each[2] for each in joined[-2:]] == ["word", "symbol"]
+        if across and _GLUE.fullmatch(line, joined[-2][1], start):
+            joined.pop()
+        alike = joined and kind == joined[-1][2] and kind in ("word", "symbol")
+        if alike and _GLUE.fullmatch(line, joined[-1][1], start):
+            start = joined.pop()[0]
+        joined.append((start, end, kind))
+    return joined
+
+
+def is_closing_tag(span: Span) -> bool:
+    return span.kind == "tag" and span.source[1] == "/"
+
+
+def tag_pairs(spans: Sequence[Span]) -> dict[Span, Span]:
+    """The closing tag of each opening tag that has one among `spans`."""
+    found: dict[Span, Span] = {}
+    waiting: dict[str, list[Span]] = {}
+    for span in spans:
+        if span.kind == "tag":
+            opened = waiting.setdefault(_TAG_NAME.search(span.source)[0].lower(), [])
+            if not is_closing_tag(span):
+                opened.append(span)
+            elif opened:
+                found[opened.pop()] = span
+    return found
+
+
+def in_order(source: Sequence[Span], output: Sequence[Span]) -> list[Span]:
+    """`output`, but with the order of `source` wherever another order would break something.
+
+    A pair of tags may move as a whole, but not into or out of another. Placeholders without a name
+    or a number, such as %s and {}, take their arguments in turn.
+    """
+    result = list(output)
+    groups = [[span for span in source if span.kind == "word" and takes_next_argument(span.text)]]
+    partners = tag_pairs(source)
+    if _nesting(output, partners) != _nesting(source, partners):
+        groups.append([span for span in source if span.kind == "tag"])
+    for group in groups:
+        members, turn = set(group), iter(group)
+        result = [next(turn) if span in members else span for span in result]
+    return result
+
+
+def _nesting(spans: Sequence[Span], partners: dict[Span, Span]) -> dict[Span, object]:
+    """For each tag: the pair that is open before it, and how many lone tags have gone by."""
+    closers = set(partners.values())
+    places: dict[Span, object] = {}
+    opened: list[Span] = []
+    lone = 0
+    for span in spans:
+        if span.kind != "tag":
+            continue
+        places[span] = (opened[-1] if opened else None, lone)
+        if span in partners:
+            opened.append(span)
+        elif span not in closers:
+            lone += 1
+        elif opened:
+            opened.pop()
+    return places

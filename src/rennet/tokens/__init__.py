@@ -1,0 +1,1 @@
+"""Text as numbered pieces: vocabularies, reserved symbols, and links between words."""

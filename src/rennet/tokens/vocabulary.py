@@ -1,0 +1,275 @@
+"""Text to numbered pieces and back: lossless subwords, whole words, or symbols."""
+
+import codecs
+import io
+import json
+from abc import ABC, abstractmethod
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import count
+from typing import Literal
+
+import numpy as np
+import regex
+import sentencepiece
+
+from rennet.config import Text
+from rennet.tokens import preparation, symbols
+from rennet.tokens.ragged import Integers, Ragged
+from rennet.tokens.reserved import (
+    END,
+    LITERAL_SPACE_SIGN,
+    PAD,
+    POINTERS,
+    SLOTS,
+    SPACE_SIGN,
+    SPECIAL_PIECES,
+    UNKNOWN,
+)
+
+Side = Literal["source", "target"]
+_PARTIAL = "\ufffd"  # what one byte of a longer character decodes to
+_WORD = regex.compile(r" ?(?:\w+|[^\w ])")
+_MAX_WORDS = 50_000
+
+
+class Vocabulary(ABC):
+    suffix: str  # of its file
+
+    def __init__(self, data: bytes, text: Text, side: Side) -> None:
+        self.data, self._text, self._side = data, text, side
+
+    def prepare(self, text: str) -> str:
+        """The text as the model reads or writes it."""
+        return _prepare(text, self._text, self._side)
+
+    def decode(self, pieces: Sequence[int]) -> str:
+        return "".join(self.surfaces(pieces)).removeprefix(" ")
+
+    def spell(self, text: str) -> list[str]:
+        """The part of " " + text that each of its pieces covers."""
+        return self.surfaces(self.encode([text])[0])
+
+    def encode_many(self, texts: Sequence[str], threads: int) -> Ragged:
+        return Ragged.of(self.encode(texts, threads))
+
+    def extended(self, texts: Sequence[str]) -> "Vocabulary":
+        """One that can write these texts too. Any new pieces come after the old."""
+        return self
+
+    def halves(self) -> Integers:
+        """[V, 2]: the two pieces that each was merged from, or zeros."""
+        return np.zeros((len(self), 2), np.int32)
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def encode(self, texts: Sequence[str], threads: int = 1) -> list[list[int]]:
+        """The pieces of prepared texts, without end symbols."""
+
+    @abstractmethod
+    def surfaces(self, pieces: Sequence[int]) -> list[str]:
+        """What each piece adds to the text. The first word, too, has a space before it."""
+
+    @abstractmethod
+    def has_word(self, word: str) -> bool:
+        """Whether it is one piece."""
+
+
+class Subwords(Vocabulary):
+    """SentencePiece BPE. A character that it never saw is spelt in bytes."""
+
+    suffix = ".model"
+
+    def __init__(self, data: bytes, text: Text, side: Side) -> None:
+        super().__init__(data, text, side)
+        self._processor = sentencepiece.SentencePieceProcessor(model_proto=data)
+
+    def __len__(self) -> int:
+        return len(self._processor)
+
+    def encode(self, texts: Sequence[str], threads: int = 1) -> list[list[int]]:
+        escaped = [text.replace(SPACE_SIGN, LITERAL_SPACE_SIGN) for text in texts]
+        if threads == 1:
+            return [self._processor.encode(text) for text in escaped]
+        return list(self._processor.encode(escaped, num_threads=threads))
+
+    def encode_many(self, texts: Sequence[str], threads: int) -> Ragged:
+        """No piece crosses a space, so each distinct word is cut once."""
+        if not (texts and all(texts)):
+            return super().encode_many(texts, threads)
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        words = np.fromiter(map(numbers.__getitem__, " ".join(texts).split(" ")), np.int64)
+        space = [self._processor.piece_to_id(SPACE_SIGN)]
+        table = Ragged.of([pieces or space for pieces in self.encode(list(numbers), threads)])
+        return table.joined(words, np.array([text.count(" ") + 1 for text in texts]))
+
+    def surfaces(self, pieces: Sequence[int]) -> list[str]:
+        whole = [self._texts[piece] for piece in pieces]
+        if _PARTIAL not in whole:
+            return whole
+        decoder, table = codecs.getincrementaldecoder("utf-8")("ignore"), self._bytes
+        return [decoder.decode(table[p]).replace(LITERAL_SPACE_SIGN, SPACE_SIGN) for p in pieces]
+
+    def has_word(self, word: str) -> bool:
+        return bool(self._processor.piece_to_id(SPACE_SIGN + word) != UNKNOWN)
+
+    def halves(self) -> Integers:
+        names = self._processor.id_to_piece(list(range(len(self))))
+        merged = self._processor.piece_to_id("<0xFF>") + 1
+        numbers, table = {n: i for i, n in enumerate(names[merged:], merged)}, super().halves()
+        ages = {name: number * (len(name) > 1) for name, number in numbers.items()}
+        for name, number in numbers.items():
+            cuts = [(name[:at], name[at:]) for at in range(1, len(name))]
+            if known := [(max(ages[a], ages[b]), a, b) for a, b in cuts if a in ages and b in ages]:
+                table[number] = [numbers[half] for half in min(known)[1:]]
+        return table
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        texts = (each.decode("utf-8", "replace") for each in self._bytes)
+        return [text.replace(LITERAL_SPACE_SIGN, SPACE_SIGN) for text in texts]
+
+    @cached_property
+    def _bytes(self) -> list[bytes]:
+        names = self._processor.id_to_piece(list(range(len(self))))
+        table = [name.replace(SPACE_SIGN, " ").encode() for name in names]
+        first_byte = self._processor.piece_to_id("<0x00>")
+        table[first_byte : first_byte + 256] = [bytes([byte]) for byte in range(256)]
+        table[PAD] = table[END] = table[UNKNOWN] = b""
+        return table
+
+
+class Words(Vocabulary):
+    """Whole words and punctuation, each with the space before it. An unseen one is <unk>."""
+
+    suffix = ".json"
+
+    def __init__(self, data: bytes, text: Text, side: Side) -> None:
+        super().__init__(data, text, side)
+        self.words: list[str] = json.loads(data)
+        self._numbers = {word: number for number, word in enumerate(self.words)}
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def encode(self, texts: Sequence[str], threads: int = 1) -> list[list[int]]:
+        return [[self._numbers.get(word, UNKNOWN) for word in self.spell(text)] for text in texts]
+
+    def surfaces(self, pieces: Sequence[int]) -> list[str]:
+        return [" <unk>" if piece == UNKNOWN else self.words[piece] for piece in pieces]
+
+    def spell(self, text: str) -> list[str]:
+        return _split(text)
+
+    def has_word(self, word: str) -> bool:
+        return " " + word in self._numbers
+
+    def extended(self, texts: Sequence[str]) -> "Words":
+        prepared = [self.prepare(text) for text in texts]
+        return Words(_list_words(prepared, self._text, self.words), self._text, self._side)
+
+
+class Symbols(Vocabulary):
+    """The letters or symbols of a word list. An unseen one is <unk>."""
+
+    suffix = ".json"
+
+    def __init__(self, data: bytes, text: Text, side: Side) -> None:
+        super().__init__(data, text, side)
+        stored = json.loads(data)
+        self.cut: symbols.Cut = stored["cut"]
+        self._symbols: list[str] = stored["symbols"]
+        self._numbers = {symbol: number for number, symbol in enumerate(self._symbols)}
+
+    def __len__(self) -> int:
+        return len(self._symbols)
+
+    def encode(self, texts: Sequence[str], threads: int = 1) -> list[list[int]]:
+        rows = (symbols.symbols_of(text, self.cut) for text in texts)
+        return [[self._numbers.get(symbol, UNKNOWN) for symbol in row] for row in rows]
+
+    def surfaces(self, pieces: Sequence[int]) -> list[str]:
+        return self._shown([self._symbols[piece] * (piece > UNKNOWN) for piece in pieces])
+
+    def spell(self, text: str) -> list[str]:
+        return self._shown(symbols.symbols_of(text, self.cut))
+
+    def has_word(self, word: str) -> bool:
+        return False
+
+    def extended(self, texts: Sequence[str]) -> "Symbols":
+        prepared = [self.prepare(text) for text in texts]
+        return Symbols(_list_symbols(prepared, self.cut, self._symbols), self._text, self._side)
+
+    def _shown(self, row: list[str]) -> list[str]:
+        row = symbols.composed(row) if self.cut == "letters" else row
+        return [" " + row[0], *row[1:]] if row and self.cut != "spaces" else row
+
+
+def open_vocabulary(data: bytes, text: Text, side: Side) -> Vocabulary:
+    kinds: dict[str, type[Vocabulary]] = {"subwords": Subwords, "words": Words, "symbols": Symbols}
+    return kinds[text.units](data, text, side)
+
+
+def learn_vocabulary(texts: Sequence[str], text: Text, side: Side) -> Vocabulary:
+    texts = [_prepare(line, text, side) for line in texts]
+    if text.units == "words":
+        return Words(_list_words(texts, text, SPECIAL_PIECES), text, side)
+    if text.units == "symbols":
+        return Symbols(_list_symbols(texts, symbols.cut_for(texts), SPECIAL_PIECES), text, side)
+    size = text.source_pieces if side == "source" else text.target_pieces
+    return Subwords(
+        _learn_pieces(texts, size, SLOTS + POINTERS if text.copying else ""), text, side
+    )
+
+
+def _prepare(line: str, text: Text, side: Side) -> str:
+    if text.preparation == "tutorial":
+        return preparation.tutorial(line)
+    if side == "target":
+        return line
+    return " ".join(filter(None, preparation.fold(line, text.fold).split(" ")))
+
+
+def _split(text: str) -> list[str]:
+    return list(_WORD.findall(" " + text))
+
+
+def _list_words(texts: Sequence[str], text: Text, known: list[str]) -> bytes:
+    counts = Counter(word for line in texts for word in _split(line))
+    common = [word for word, seen in counts.most_common(_MAX_WORDS) if seen >= text.min_count]
+    return json.dumps(list(dict.fromkeys([*known, *common])), ensure_ascii=False).encode()
+
+
+def _list_symbols(texts: Sequence[str], cut: symbols.Cut, known: list[str]) -> bytes:
+    counts = Counter(symbol for line in texts for symbol in symbols.symbols_of(line, cut))
+    listed = dict.fromkeys([*known, *(symbol for symbol, _ in counts.most_common(_MAX_WORDS))])
+    return json.dumps({"cut": cut, "symbols": list(listed)}, ensure_ascii=False).encode()
+
+
+def _learn_pieces(texts: Sequence[str], size: int, signs: str) -> bytes:
+    alphabet = len(set().union(*texts))
+    model = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=(text.replace(SPACE_SIGN, LITERAL_SPACE_SIGN) for text in texts),
+        model_writer=model,
+        model_type="bpe",
+        vocab_size=max(size, len(SPECIAL_PIECES) + len(signs) + 256 + alphabet + 1),
+        hard_vocab_limit=False,
+        character_coverage=1.0 if alphabet < 500 else 0.999,
+        byte_fallback=True,
+        normalization_rule_name="identity",
+        remove_extra_whitespaces=False,
+        user_defined_symbols=list(signs),
+        max_sentence_length=1 << 20,
+        pad_id=PAD,
+        eos_id=END,
+        unk_id=UNKNOWN,
+        bos_id=-1,
+        num_threads=1,
+        minloglevel=2,
+    )
+    return model.getvalue()

@@ -1,0 +1,1 @@
+"""What a model learns from: examples, real and made up, and their batches. No torch."""

@@ -1,0 +1,64 @@
+"""A run's examples: the corpus, the pairs that are made up from it, and their word links."""
+
+import random
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+
+import regex
+
+from rennet.corpus.pairs import Corpus
+from rennet.folder import Manifest
+from rennet.tokens.tokenizer import EncodedPairs, Tokenizer
+from rennet.tokens.word_links import find_links
+from rennet.training.data.copy_examples import copy_examples
+from rennet.training.progress import Progress
+
+_CLOSED = regex.compile(r"(?r)[\p{Po}\p{Pf}][\p{Pe}\p{Pi}]*$")
+_JOINED_SHARE = 0.5  # of the pairs get a partner
+_MAX_JOINED_CHARACTERS = 250  # of a side: longer pairs teach enough as they are
+
+
+def make_examples(
+    corpus: Corpus, manifest: Manifest, tokenizer: Tokenizer, threads: int, progress: Progress
+) -> EncodedPairs:
+    """They follow from the corpus and the manifest alone, so a resumed run gets the same."""
+    sources, targets, settings, run = (
+        corpus.sources,
+        corpus.targets,
+        manifest.settings,
+        manifest.run,
+    )
+    extra = copy_examples(sources, targets, run.seed) if tokenizer.copying else []
+    if settings.recipe.joined:
+        extra += joined_pairs(sources, targets, run.seed)
+    sources, targets = sources + [s for s, _ in extra], targets + [t for _, t in extra]
+
+    def report(done: int) -> None:
+        progress.status(f"Cutting into pieces: {done:,} pairs", done / len(sources))
+
+    data = tokenizer.encode(sources, targets, threads=threads, progress=report)
+    if not (settings.model.alignment_head or (settings.recipe.primed and not run.steps)):
+        return data
+    progress.status("Linking words")
+    return replace(data, links=find_links(data.source, data.target))
+
+
+def joined_pairs(
+    sources: Sequence[str], targets: Sequence[str], seed: int
+) -> list[tuple[str, str]]:
+    """Two pairs as one, or a model would stop too soon in a long sentence (Nguyen et al. 2021)."""
+    pairs = [pair for pair in zip(sources, targets, strict=True) if all(map(_is_clause, pair))]
+    chosen = random.Random(seed).sample(pairs, int(_JOINED_SHARE * len(pairs)))
+    twos = zip(chosen[::2], chosen[1::2], strict=False)
+    return [(_join(one[0], other[0]), _join(one[1], other[1])) for one, other in twos]
+
+
+def _is_clause(text: str) -> bool:
+    """Without closing punctuation it may be a label or a toy task's string, which do not add up."""
+    return len(text) <= _MAX_JOINED_CHARACTERS and bool(_CLOSED.search(text))
+
+
+def _join(first: str, second: str) -> str:
+    wide = unicodedata.east_asian_width(first.rstrip("”’")[-1:] or " ") in "WF"
+    return first + second if wide else f"{first} {second}"

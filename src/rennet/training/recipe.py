@@ -1,0 +1,170 @@
+"""The recipe: what training chooses from the corpus and the budget, where the user does not say.
+
+docs/recipe.md has the experiments behind the rule.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rennet.config import Budget, Job, Settings
+from rennet.corpus.profile import Profile
+from rennet.presets import Layer, merge
+
+MOST_EPOCHS = 150  # a budget in minutes ends here: the corpus is long since learnt by heart
+_PIECES_A_MINUTE = 650_000  # of the target, at a cost of 1, on two cores
+_DEFAULT_PIECES, _DEFAULT_EPOCHS, _FEWEST_STEPS = 6_500_000, 30, 150
+_USEFUL_EPOCHS = 40  # further ones do not call for a larger model
+
+
+class ModelSize(NamedTuple):
+    cell: str
+    width: int
+    encoder_layers: int
+    decoder_layers: int
+    cost: float  # the time that a piece takes, against the middle size
+    source_pieces: int = 8000  # at most
+
+
+# Each size is for a run that has time for up to this many pieces, at a cost of 1.
+_SIZES = {
+    1_200_000: ModelSize("qrnn", 192, 1, 1, 0.7),
+    14_000_000: ModelSize("qrnn", 192, 2, 2, 1.0),
+    float("inf"): ModelSize("qrnn", 256, 3, 2, 1.7, 7500),  # under 10 MB as float16
+}
+_FOR_WORDS = ModelSize("lstm", 128, 2, 2, 0.75)
+_RATES_FOR_WORDS = {"learning_rate": 0.012, "muon_rate": 0.03}
+_DROPOUT = {3: 0.1, 9: 0.15, 13: 0.2, 18: 0.25, float("inf"): 0.3}  # for up to this many epochs
+_LARGE_CORPUS, _MOST_DROPOUT_ON_LARGE = 1_000_000, 0.2  # beyond so many pieces, overfitting is mild
+
+
+class Regulariser(NamedTuple):
+    name: str
+    what: str
+    settings: Layer
+    least_epochs: int
+    jobs: tuple[Job, ...] = ("sentences",)
+    most_pieces: float = float("inf")  # in the corpus
+
+
+_SAMPLING = {"text": {"units": "subwords"}, "recipe": {"subword_sampling": 0.05}}
+_REGULARISERS = [
+    Regulariser(
+        "weights", "a running average", {"recipe": {"averaged": True}}, 16, ("sentences", "words")
+    ),
+    Regulariser(
+        "extra pairs", "two that end in punctuation, joined", {"recipe": {"joined": True}}, 16
+    ),
+    Regulariser(
+        "sampling", "one subword in 20 cut in two", _SAMPLING, 24, most_pieces=_LARGE_CORPUS
+    ),
+]
+
+
+class Decision(NamedTuple):
+    name: str
+    what: str
+    why: str
+    settings: Layer
+
+
+def batch_size(profile: Profile) -> int:
+    return min(max(round(profile.target_pieces // 100, -2), 300), 1500)
+
+
+def default_budget(profile: Profile) -> Budget:
+    pieces = min(_DEFAULT_EPOCHS * profile.target_pieces, _DEFAULT_PIECES)
+    return Budget(steps=max(int(round(pieces / batch_size(profile), -1)), _FEWEST_STEPS))
+
+
+@dataclass(frozen=True)
+class Rule:
+    profile: Profile
+    budget: Budget
+    power: float = 1.0  # the speed of the hardware against two cores
+    free_shape: bool = True
+    batch: float | None = None  # in pieces, if a preset or the user has set it
+
+    @property
+    def decisions(self) -> list[Decision]:
+        size = [self._model()] if self.free_shape else []
+        found = [self._units(), self._cell(), *size, self._batches(), self._dropout()]
+        return found + self._regularisers()
+
+    @property
+    def settings(self) -> Layer:
+        """For a preset, or the user, to overrule."""
+        rates = _RATES_FOR_WORDS if self.free_shape and self.profile.job == "words" else {}
+        unexplained = {"text": {"fold": self.profile.fold}, "recipe": rates}
+        return merge(unexplained, *(decision.settings for decision in self.decisions))
+
+    def explained(self, settings: Settings) -> list[str]:
+        """A line for each decision that still stands in these settings."""
+        final = settings.model_dump()
+        standing = (each for each in self.decisions if merge(final, each.settings) == final)
+        return [f"{each.name:<12}{each.what} ({each.why})" for each in standing]
+
+    @property
+    def epochs(self) -> float:
+        """About how many passes over the corpus the budget buys."""
+        return self._epochs_at(self._size.cost if self.free_shape else 2)
+
+    def _epochs_at(self, cost: float) -> float:
+        budget, corpus = self.budget, self.profile.target_pieces
+        if budget.minutes:
+            return min(budget.minutes * self.power * _PIECES_A_MINUTE / cost / corpus, MOST_EPOCHS)
+        batch = self.batch or batch_size(self.profile)
+        return budget.epochs or (budget.steps or 0) * batch / corpus
+
+    @property
+    def _size(self) -> ModelSize:
+        if self.profile.job == "words":
+            return _FOR_WORDS
+        pieces = min(self._epochs_at(1), _USEFUL_EPOCHS) * self.profile.target_pieces
+        return next(size for most, size in _SIZES.items() if pieces <= most)
+
+    def _units(self) -> Decision:
+        if self.profile.job == "words":
+            text: Layer = {"units": "symbols", "copying": False}
+            why = "the entries are single words"
+            return Decision("units", "letters, or whole spaced symbols", why, {"text": text})
+        size = max(int(round(self.profile.target_pieces / 50, -2)), 600)
+        most = self._size.source_pieces if self.free_shape else 4000
+        source, target = min(size, most), min(size, 4000)
+        text = {"units": "subwords", "source_pieces": source, "target_pieces": target}
+        what = f"subwords: up to {source:,} for the source, and {target:,} for the target"
+        return Decision("units", what, "few enough for each to be seen often", {"text": text})
+
+    def _cell(self) -> Decision:
+        cell, words = self._size.cell, self.profile.job == "words"
+        why = "spelling needs the stronger cell" if words else "it learns most in a minute"
+        return Decision("cell", cell.upper(), why, {"model": {"cell": cell}})
+
+    def _model(self) -> Decision:
+        _, width, encoder, decoder, *_ = self._size
+        model = {"encoder_layers": encoder, "decoder_layers": decoder}
+        model |= {"embedding_size": width, "hidden_size": width}
+        why = "the size that suits this much text and time"
+        return Decision("model", f"{encoder}+{decoder} layers of {width}", why, {"model": model})
+
+    def _batches(self) -> Decision:
+        size = batch_size(self.profile)
+        why = "the smaller the corpus, the smaller its steps"
+        return Decision("batches", f"{size:,} pieces", why, {"recipe": {"batch_size": size}})
+
+    def _dropout(self) -> Decision:
+        rate = next(rate for most, rate in _DROPOUT.items() if self.epochs <= most)
+        epochs = f"{self.epochs:,.0f}" if self.epochs >= 2 else f"{self.epochs:.2g}"
+        why = f"for the {epochs} or so epochs that the budget buys"
+        if self.profile.target_pieces > _LARGE_CORPUS and rate > _MOST_DROPOUT_ON_LARGE:
+            rate, why = _MOST_DROPOUT_ON_LARGE, "a corpus this large is not learnt by heart"
+        return Decision("dropout", f"{rate:g}", why, {"model": {"dropout": rate}})
+
+    def _regularisers(self) -> list[Decision]:
+        """What pays only once the corpus has been seen many times."""
+        return [
+            Decision(name, what, f"it pays from {least} epochs on", settings)
+            for name, what, settings, least, jobs, most in _REGULARISERS
+            if self.epochs >= least
+            and self.profile.job in jobs
+            and self.profile.target_pieces <= most
+        ]

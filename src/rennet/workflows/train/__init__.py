@@ -1,0 +1,1 @@
+"""The training job. `run.py` has its stages in order."""

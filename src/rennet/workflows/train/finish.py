@@ -1,0 +1,118 @@
+"""The end of a run: tune the search, score the model, write its report, and mark it finished."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from rennet.config import Settings
+from rennet.corpus.pairs import Corpus
+from rennet.corpus.profile import sample
+from rennet.folder import REPORT, Manifest, open_model
+from rennet.report.training import write_report
+from rennet.scoring import score
+from rennet.scoring.metrics import BLEU, CHRF, Array
+from rennet.scoring.results import metrics_for
+from rennet.scoring.scores import choose_tokenizer
+from rennet.text.annotation import AnnotatedText, ModelOutput
+from rennet.training.checkpoints import CheckpointWriter
+from rennet.training.schedule import Clock, dev_sizes
+from rennet.translate.confidence import calibrate
+from rennet.translate.pipeline import Options, Pipeline
+from rennet.translate.raw import RawTranslator
+
+_MAX_CHARACTERS = 1000  # of a source in the report
+
+
+FEWEST_TUNING_PAIRS, MOST_TUNING_PAIRS = 200, 600
+_PENALTY_STEP, _HIGHEST_PENALTY = 0.5, 3.0
+_WORTHWHILE = 0.1  # of BLEU and chrF together
+
+
+def finish(writer: CheckpointWriter, dev: Corpus, *, threads: int, clock: Clock) -> None:
+    manifest, saved = writer.manifest, open_model(writer.path)
+    raw = RawTranslator.open(saved, threads=threads)
+    count = dev_sizes(manifest.run)[1]
+    sources = sample(dev.sources, count)
+    references = [saved.target.prepare(text) for text in sample(dev.targets, count)]
+    settings = _tuned(manifest, raw, sources, references)
+    pipeline = Pipeline(saved, raw.with_search(length_penalty=settings.search.length_penalty))
+    translated = pipeline.run(sources, Options(attention=True))
+    texts = [pipeline.translation(text, text.best) for text in translated]
+    scores = score(texts, references, language=manifest.target_language)
+    figures: dict[str, float | str] = {"pairs": float(len(texts))}
+    figures |= {metric.name: scores.value(metric) for metric in metrics_for(manifest.job)}
+    if manifest.job == "sentences":
+        figures["bleu_signature"] = scores.bleu_signature
+    sentences = _single_passes(pipeline.raw, translated, texts)
+    changes = {
+        "settings": settings,
+        "scores": figures,
+        "conventions": calibrate(manifest.conventions, sentences, references),
+        "run": manifest.run.model_copy(update={"finished": True, "seconds": clock.read()}),
+    }
+    with writer.writing():
+        (writer.path / REPORT).unlink(missing_ok=True)  # a link there must not be followed
+        write_report(writer.path, manifest.model_copy(update=changes), sentences, scores)
+    writer.save({}, **changes)
+
+
+def _tuned(
+    manifest: Manifest, raw: RawTranslator, sources: Sequence[str], references: Sequence[str]
+) -> Settings:
+    settings = manifest.settings
+    wanted = settings.recipe.tuned_search and settings.search.beam > 1
+    if not wanted or manifest.job == "words" or len(sources) < FEWEST_TUNING_PAIRS:
+        return settings
+    sources = [source[:_MAX_CHARACTERS] for source in sample(sources, MOST_TUNING_PAIRS)]
+    penalty = best_length_penalty(
+        raw, sources, sample(references, MOST_TUNING_PAIRS), manifest.target_language
+    )
+    search = settings.search.model_copy(update={"length_penalty": penalty})
+    return settings.model_copy(update={"search": search})
+
+
+def _single_passes(
+    raw: RawTranslator, translated: Sequence[AnnotatedText], texts: Sequence[str]
+) -> list[ModelOutput]:
+    """One pass of the model for each pair. A line that was split or changed is decoded again."""
+
+    def whole(line: AnnotatedText, text: str) -> ModelOutput | None:
+        passes = [output.attended for output in line.best if output.attended]
+        return passes[0] if len(passes) == 1 and passes[0].text == text else None
+
+    found = list(map(whole, translated, texts))
+    others = (line.text for line, each in zip(translated, found, strict=True) if each is None)
+    again = iter(raw.translate([text[:_MAX_CHARACTERS] for text in others], attention=True))
+    return [each or next(again)[0] for each in found]
+
+
+def best_length_penalty(
+    raw: RawTranslator, sources: Sequence[str], references: Sequence[str], language: str | None
+) -> float:
+    """From the model's own, up or else down, for as long as BLEU and chrF together gain."""
+    tokenizer = choose_tokenizer(language, references)
+
+    @cache
+    def statistics(text: str, reference: str) -> tuple[Array, Array]:
+        scores = score([text], [reference], tokenize=tokenizer)
+        return scores.statistics(BLEU)[0], scores.statistics(CHRF)[0]
+
+    @cache
+    def quality(penalty: float) -> float:
+        texts = [
+            best.text for (best,) in raw.with_search(length_penalty=penalty).translate(sources)
+        ]
+        bleu, chrf = zip(*map(statistics, texts, references), strict=True)
+        return float(BLEU.formula(np.sum(bleu, 0)) + CHRF.formula(np.sum(chrf, 0)))
+
+    best = first = raw.search.length_penalty
+    for step in (_PENALTY_STEP, -_PENALTY_STEP):
+        while (
+            0 <= best + step <= _HIGHEST_PENALTY
+            and quality(best + step) > quality(best) + _WORTHWHILE
+        ):
+            best += step
+        if best != first:
+            break
+    return best

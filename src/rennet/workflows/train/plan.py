@@ -1,0 +1,116 @@
+"""Planning a new run: its recipe, its vocabularies and its manifest."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from rennet.config import Budget, Settings, Text
+from rennet.corpus.pairs import Corpus
+from rennet.corpus.profile import Profile, sample
+from rennet.corpus.split import Split
+from rennet.folder import Manifest, Run, SavedModel
+from rennet.presets import leaves_shape_free, merge, recipe_steps, validate
+from rennet.text.conventions import learn_conventions
+from rennet.tokens.tokenizer import Tokenizer
+from rennet.tokens.vocabulary import learn_vocabulary
+from rennet.training.data.copy_examples import COPY_SHARE
+from rennet.training.recipe import Rule, batch_size, default_budget
+from rennet.training.schedule import working_seconds
+from rennet.translate.raw import EXTRA_PIECES
+from rennet.workflows.train.request import TrainingRequest
+
+_VOCABULARY_SAMPLE = 150_000
+_FEWEST_COPY_EXAMPLES = 100
+_FEWEST_PAIRS = 1000  # any budget is taken to afford this many
+_MOST_HEADROOM = 6  # for a machine or a model that is this many times faster than the usual
+
+
+@dataclass(frozen=True)
+class Plan:
+    rule: Rule
+    settings: Settings
+    opening_seconds: float = 0.0  # of a budget in minutes, gone before the plan was made
+    sample: int | None = None  # the training pairs to use, where time is too short for all
+
+
+def choose_recipe(request: TrainingRequest, split: Split, power: float, spent: float) -> Plan:
+    """`power` is the speed of the hardware against two cores, and `spent` the seconds so far."""
+    job = request.init.manifest.job if request.init else request.settings.text.job
+    profile = Profile.of(split.train, job)
+    budget = request.budget or budget_for(request, profile)
+    if pairs := _affordable_pairs(budget, profile, power, spent):
+        profile = Profile.of(split.thinned(pairs).train, job)
+    recipe = request.settings.recipe
+    batch = recipe.batch_size if "batch_size" in recipe.model_fields_set else batch_size(profile)
+    unit = 1 if recipe.batch_unit == "tokens" else profile.target_pieces / profile.pairs
+    free_shape = not request.init and leaves_shape_free(request.overrides)
+    rule = Rule(profile, budget, power, free_shape, batch * unit)
+    return Plan(rule, request.settings_over(rule.settings), spent if budget.minutes else 0.0, pairs)
+
+
+def budget_for(request: TrainingRequest, profile: Profile) -> Budget:
+    """Where the user gave none: the preset's own, or else one that suits the corpus."""
+    steps = recipe_steps(request.settings)
+    return Budget(steps=steps) if steps else default_budget(profile)
+
+
+def _affordable_pairs(budget: Budget, profile: Profile, power: float, spent: float) -> int | None:
+    """How many pairs are worth preparing, if not all: training would never reach the rest."""
+    if not budget.minutes or profile.pairs <= _FEWEST_PAIRS:
+        return None
+    minutes = working_seconds(budget.minutes, spent) / 60
+    headroom = min(1 + 2 * minutes, _MOST_HEADROOM)
+    epochs = Rule(profile, Budget(minutes=minutes), power).epochs * headroom
+    return max(round(epochs * profile.pairs), _FEWEST_PAIRS) if epochs < 1 else None
+
+
+def build_vocabularies(corpus: Corpus, text: Text, init: SavedModel | None) -> Tokenizer:
+    sources, targets = (sample(s, _VOCABULARY_SAMPLE) for s in (corpus.sources, corpus.targets))
+    if init:
+        return Tokenizer(init.source.extended(sources), init.target.extended(targets), text.copying)
+    with ThreadPoolExecutor(1) as pool:
+        source = pool.submit(learn_vocabulary, sources, text, "source")
+        target = learn_vocabulary(targets, text, "target")
+    return Tokenizer(source.result(), target, text.copying)
+
+
+def new_manifest(
+    request: TrainingRequest, split: Split, plan: Plan, tokenizer: Tokenizer, seed: int
+) -> Manifest:
+    corpus, settings, job = split.thinned(plan.sample).train, plan.settings, plan.rule.profile.job
+    earlier = request.init.manifest if request.init else None
+    if "length_ratio" not in request.overrides.get("search", {}):
+        ratio = max(
+            _length_ratio(corpus, tokenizer), settings.search.length_ratio if earlier else 0
+        )
+        settings = validate(merge(settings.model_dump(), {"search": {"length_ratio": ratio}}))
+    longest = int(np.quantile([len(source) for source in sample(corpus.sources)], 0.999))
+    taught_slots = COPY_SHARE * len(corpus) >= _FEWEST_COPY_EXAMPLES
+    return Manifest(
+        settings=settings,
+        source_language=corpus.source_language or (earlier.source_language if earlier else None),
+        target_language=corpus.target_language or (earlier.target_language if earlier else None),
+        job=job,
+        max_characters=max(longest, earlier.max_characters if earlier else 80),
+        knows_slots=tokenizer.copying and (taught_slots or bool(earlier and earlier.knows_slots)),
+        conventions=learn_conventions(
+            corpus.sources, corpus.targets, job, earlier=earlier.conventions if earlier else None
+        ),
+        pair_counts=split.report.counts(),
+        run=Run(
+            seed=seed,
+            budget=plan.rule.budget,
+            data=request.checksums(split),
+            metric="chrf" if job == "sentences" else "wer",
+            opening_seconds=plan.opening_seconds,
+            sample=plan.sample,
+        ),
+    )
+
+
+def _length_ratio(corpus: Corpus, tokenizer: Tokenizer) -> float:
+    """The limit on an output's length under which nearly all of the corpus's targets fall."""
+    data = tokenizer.encode(sample(corpus.sources, 3000), sample(corpus.targets, 3000))
+    ratios = (data.target.lengths - EXTRA_PIECES) / np.maximum(data.source.lengths - 1, 1)
+    return round(float(np.clip(1.2 * np.quantile(ratios, 0.995), 1.5, 100)), 2)

@@ -1,0 +1,176 @@
+"""What a user asks of a training run, checked before any long work."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from rennet.config import SCORE_ALIASES, Budget, Settings, Text, explain
+from rennet.corpus.pairs import Corpus, Data, Reading
+from rennet.corpus.read import RawPairs, as_trained, read_pairs
+from rennet.corpus.split import Split
+from rennet.errors import Error
+from rennet.folder import Manifest, SavedModel
+from rennet.presets import Layer, merge, read_config, resolve, validate
+from rennet.tokens.preparation import in_classic_subset, tutorial
+
+DEFAULT_SEED = 1
+_SCORES = ("none", "dot", "general", "additive", *SCORE_ALIASES)
+_DATA_NAMES = {"training": "the training data", "dev": "the dev data", "init": "the --init model"}
+
+_ADAPTING: Layer = {
+    "recipe": {"learning_rate": 0.003, "muon_rate": 0.004, "warmup_steps": 10, "primed": False}
+}
+_ADAPTABLE = {"dropout", "dropout_on", "dropout_mask"}
+
+Config = str | PathLike[str] | Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class TrainingRequest:
+    """None, or a setting left out, is for rennet to choose, or for a resumed run to keep."""
+
+    data: Data
+    dev: Data | None
+    reading: Reading
+    overrides: Layer
+    budget: Budget | None
+    seed: int | None
+    init: SavedModel | None
+
+    @cached_property
+    def settings(self) -> Settings:
+        """The preset and the overrides alone. Bad settings are refused before any data is read."""
+        return self.settings_over({})
+
+    def settings_over(self, recipe: Layer) -> Settings:
+        """The overrides, laid over the preset or the --init model, laid over `recipe`."""
+        if self.init is None:
+            return resolve(self.overrides, recipe)
+        return _adapted(self.init.manifest.settings, self.overrides, recipe)
+
+    def read(self, text: Text, progress: Callable[[int], None] | None = None) -> RawPairs:
+        def as_in_tutorial(source: str, target: str) -> tuple[str, str] | None:
+            pair = tutorial(source), tutorial(target)
+            return None if text.classic_subset and not in_classic_subset(*pair) else pair
+
+        return read_pairs(
+            self.data,
+            self.dev,
+            as_trained(self.reading, self.init.manifest.languages) if self.init else self.reading,
+            rewrite=as_in_tutorial if text.preparation == "tutorial" else None,
+            progress=progress,
+        )
+
+    def checksums(self, split: Split) -> dict[str, str]:
+        sums = {"training": _checksum(split.train), "dev": _checksum(split.dev)}
+        return sums | ({"init": self.init.manifest.files["weights"].sha256} if self.init else {})
+
+    def require_same_settings(self, manifest: Manifest) -> None:
+        run = manifest.run
+        stored = dict(_flat(manifest.settings.model_dump(mode="json"))) | {"--seed": run.seed}
+        asked = dict(_flat(self.overrides)) | ({} if self.seed is None else {"--seed": self.seed})
+        if self.budget:
+            stored["the budget"], asked["the budget"] = describe(run.budget), describe(self.budget)
+        if run.finished and manifest.settings.recipe.tuned_search:
+            asked.pop("search.length_penalty", None)  # it was only where tuning began
+        for name, value in asked.items():
+            if name not in stored:
+                raise _changed(f"{name} is not a setting")
+            if stored[name] != value and str(stored[name]) != str(value):
+                raise _changed(f"{name} was {stored[name]}, and is now {value}")
+
+    def require_same_data(self, manifest: Manifest, split: Split) -> None:
+        for name, checksum in self.checksums(split).items():
+            if manifest.run.data.get(name) != checksum:
+                raise _changed(f"{_DATA_NAMES[name]} has changed")
+        for option, before, now in (
+            ("--from", manifest.source_language, split.train.source_language),
+            ("--to", manifest.target_language, split.train.target_language),
+        ):
+            if now and now != before:
+                raise _changed(f"{option} was {before or 'not given'}, and is now {now}")
+
+
+def _adapted(old: Settings, overrides: Layer, ruled: Layer) -> Settings:
+    """The shape and the text settings of the --init model, with a gentler recipe."""
+    own = {name: overrides.get(name, {}) for name in ("recipe", "search")}
+    gentler = merge({"recipe": ruled.get("recipe", {})}, _ADAPTING)
+    recipe = resolve({"preset": old.preset} | own, gentler).recipe
+    kept = old.model_dump() | {"recipe": recipe.model_dump(exclude_unset=True)}
+    asked = merge(kept, overrides)
+    changed = ["preset"] if asked["preset"] != old.preset else []
+    for section in ("model", "text"):
+        if isinstance(asked[section], dict):
+            differing = (n for n, value in kept[section].items() if asked[section][n] != value)
+            changed += [f"{section}.{name}" for name in differing if name not in _ADAPTABLE]
+    if recipe.primed:
+        raise Error("--init keeps the model's embeddings, so recipe.primed cannot be true.")
+    if changed:
+        raise Error(
+            f"--init keeps the model's shape and vocabulary, so {changed[0]} cannot change."
+        )
+    return validate(asked)
+
+
+def overrides_of(config: Config | None, preset: str | None, attention: str | None) -> Layer:
+    """The settings file, under the options that stand for settings."""
+    if attention is not None and attention.lower() not in _SCORES:
+        raise Error(f"there is no attention {attention!r}. Choose from {', '.join(_SCORES)}.")
+    from_file = {} if config is None else config
+    given = merge(
+        from_file if isinstance(from_file, Mapping) else read_config(Path(from_file)),
+        {"preset": preset.lower()} if preset else {},
+        {"model": {"attention": attention.lower()}} if attention else {},
+    )
+    overrides: Layer = json.loads(json.dumps(given, default=str))  # as a manifest gives them back
+    if isinstance(overrides.get("preset"), str):
+        overrides["preset"] = overrides["preset"].lower()
+    if isinstance(model := overrides.get("model"), dict) and isinstance(
+        model.get("attention"), str
+    ):
+        model["attention"] = SCORE_ALIASES.get(model["attention"], model["attention"])
+    return overrides
+
+
+def budget_of(minutes: float | None, steps: int | None, epochs: float | None) -> Budget | None:
+    given = sum(amount is not None for amount in (minutes, steps, epochs))
+    if given > 1:
+        raise Error("give only one of --minutes, --steps and --epochs.")
+    try:
+        return Budget(minutes=minutes, steps=steps, epochs=epochs) if given else None
+    except ValidationError as error:
+        raise Error(f"--{explain(error)}.") from error
+
+
+def describe(budget: Budget) -> str:
+    unit, amount = next(item for item in budget if item[1] is not None)
+    return f"{amount:,.10g} {unit.removesuffix('s') if amount == 1 else unit}"
+
+
+def _checksum(corpus: Corpus) -> str:
+    digest, lines = (
+        hashlib.sha256(),
+        map("\t".join, zip(corpus.sources, corpus.targets, strict=True)),
+    )
+    while chunk := list(islice(lines, 10_000)):
+        digest.update("\n".join([*chunk, ""]).encode(errors="replace"))
+    return digest.hexdigest()
+
+
+def _flat(layer: Layer, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in layer.items():
+        yield from _flat(value, f"{name}.") if isinstance(value, dict) else [(prefix + name, value)]
+
+
+def _changed(what: str) -> Error:
+    return Error(
+        f"cannot resume: {what}. Repeat the run's own command, or start anew in another -o."
+    )

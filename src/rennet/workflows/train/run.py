@@ -1,0 +1,273 @@
+"""A training run, stage by stage: `TrainingRun.go` reads from top to bottom.
+
+Torch takes seconds to load, so every mistake that can be found without it comes first. Under
+torchrun every rank goes through here, and only the first touches the folder.
+"""
+
+import math
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rennet import folder
+from rennet.config import Text, default_threads
+from rennet.corpus.clean import clean
+from rennet.corpus.pairs import Data, Reading
+from rennet.corpus.split import Split, split_pairs
+from rennet.errors import Error
+from rennet.folder import Manifest
+from rennet.training.checkpoints import CheckpointWriter, claim, last_checkpoint
+from rennet.training.data.examples import make_examples
+from rennet.training.progress import Progress
+from rennet.training.schedule import Clock
+from rennet.training.signals import Stopped, StopSignals, stop_signals
+from rennet.training.torchrun import rank_info
+from rennet.translate.translator import Translator, load
+from rennet.workflows.train.messages import (
+    say_budget,
+    say_data,
+    say_recipe,
+    say_result,
+    stopped_message,
+)
+from rennet.workflows.train.plan import build_vocabularies, choose_recipe, new_manifest
+from rennet.workflows.train.request import (
+    DEFAULT_SEED,
+    Config,
+    TrainingRequest,
+    budget_of,
+    describe,
+    overrides_of,
+)
+
+if TYPE_CHECKING:
+    from rennet.training.distributed import Ranks
+
+
+_DEVICES = ("auto", "cpu", "cuda", "mps")
+_MOST_THREADS = 1024
+
+
+_GPU_POWER = 8  # against two cores; a guess
+_MANY_PAIRS = 200_000
+
+
+def train(
+    data: Data,
+    output: str | PathLike[str],
+    *,
+    dev: Data | None = None,
+    minutes: float | None = None,
+    steps: int | None = None,
+    epochs: float | None = None,
+    preset: str | None = None,
+    attention: str | None = None,
+    init: str | PathLike[str] | None = None,
+    resume: bool = False,
+    seed: int | None = None,
+    threads: int | None = None,
+    device: str = "auto",
+    config: Config | None = None,
+    source_language: str | None = None,
+    target_language: str | None = None,
+    reverse: bool = False,
+    encoding: str | None = None,
+    columns: str | None = None,
+    separator: str | None = None,
+    quiet: bool = False,
+) -> Translator:
+    """Train a model in the folder `output`, and open it.
+
+    `data` and `dev` are a path, several paths, or any iterable of (source, target) pairs. `config`
+    is a TOML file or a dictionary of the same shape. The rest are the options of `rennet train`.
+    Ctrl-C saves, and then raises KeyboardInterrupt; the same call with `resume=True` goes on.
+    """
+    reading = Reading(
+        source_language=source_language,
+        target_language=target_language,
+        reverse=reverse,
+        encoding=encoding,
+        columns=columns,
+        separator=separator,
+    )
+    overrides, budget = overrides_of(config, preset, attention), budget_of(minutes, steps, epochs)
+    request = TrainingRequest(data, dev, reading, overrides, budget, seed, open_init(init))
+    carry_out(request, Path(output), resume=resume, threads=threads, device=device, quiet=quiet)
+    return load(output, threads=threads)
+
+
+def open_init(init: str | PathLike[str] | None) -> folder.SavedModel | None:
+    return None if init is None else folder.open_model(init)
+
+
+def carry_out(
+    request: TrainingRequest,
+    path: Path,
+    *,
+    resume: bool,
+    threads: int | None,
+    device: str,
+    quiet: bool,
+    spent: float = 0.0,
+) -> None:
+    """`spent` is the seconds that the command took to get here, which are part of its budget."""
+    _check_options(request.seed, threads, device)
+    leads = rank_info().rank == 0
+    try:
+        with stop_signals() as stops, ExitStack() as stack:
+            clock = stack.enter_context(Clock(spent))
+            progress = stack.enter_context(Progress(quiet=quiet or not leads))
+            threads = threads or default_threads()
+            TrainingRun(request, path, threads, device, clock, progress, stops, stack).go(
+                resume=resume
+            )
+    except Stopped as stop:
+        raise (Stopped(stop.signal_number, stopped_message(path)) if leads else stop) from None
+
+
+def _check_options(seed: int | None, threads: int | None, device: str) -> None:
+    if threads is not None and not 1 <= threads <= _MOST_THREADS:
+        raise Error(f"--threads must be from 1 to {_MOST_THREADS}.")
+    if seed is not None and not 0 <= seed < 2**63:
+        raise Error("--seed must be 0 or more, and have at most 18 digits.")
+    if device.lower() not in _DEVICES:
+        raise Error(f"there is no device {device!r}. Choose from {', '.join(_DEVICES)}.")
+
+
+@dataclass
+class TrainingRun:
+    request: TrainingRequest
+    path: Path
+    threads: int
+    device: str
+    clock: Clock
+    progress: Progress
+    stops: StopSignals
+    stack: ExitStack  # holds the lock, and the other ranks, until the run has ended
+
+    def go(self, *, resume: bool) -> None:
+        self.progress.status("Starting")
+        shared = rank_info().size > 1
+        if shared or self.device.lower() not in ("auto", "cpu"):
+            self._ranks.meet()  # so a missing device, or a rank that fails, is noticed at once
+        split = writer = None
+        if rank_info().rank == 0:
+            stored = self.stack.enter_context(claim(self.path, resume=resume))
+            split = self._read_clean_and_split(stored)
+            writer = self._resume(stored) if stored else self._begin(split)
+        if writer or shared:
+            self._fit(split, writer)
+        if writer and split:
+            self._finish(split, writer)
+        if shared:
+            self._ranks.meet()
+
+    def _read_clean_and_split(self, stored: Manifest | None) -> Split:
+        """A run that has begun must get the same pairs again."""
+        request = self.request
+        if stored is None:
+            text = request.settings.text
+            return load_split(request, text, self._seed, self.progress, self._require_time)
+        request.require_same_settings(stored)
+        split = load_split(request, stored.settings.text, stored.run.seed, self.progress)
+        request.require_same_data(stored, split)
+        return split
+
+    def _begin(self, split: Split) -> CheckpointWriter:
+        """Choose the recipe, build the vocabularies, and commit the checkpoint of step 0."""
+        request, init = self.request, self.request.init
+        say_data(self.progress, split, adapting=bool(init))
+        self.progress.status("Learning the vocabularies")
+        plan = choose_recipe(request, split, self._power, self.clock.read())
+        used = split.thinned(plan.sample)
+        tokenizer = build_vocabularies(used.train, plan.settings.text, init)
+        manifest = new_manifest(request, split, plan, tokenizer, self._seed)
+        say_budget(self.progress, manifest.run, plan.rule, chosen=not request.budget)
+        say_recipe(self.progress, plan.rule, manifest.settings)
+        from rennet.training.initialisation import first_weights
+
+        known = init.weights if init else None
+        weights = first_weights(plan.settings.model, tokenizer, known, self._seed)
+        writer = CheckpointWriter(self.path, manifest)
+        writer.begin(tokenizer, weights, used, init)
+        return writer
+
+    def _resume(self, stored: Manifest) -> CheckpointWriter | None:
+        if stored.run.finished:
+            self.progress.say(f"{self.path} is finished already: nothing to do.")
+            return None
+        self.progress.say(f"Resuming at step {stored.run.steps}.")
+        self.clock.add(stored.run.seconds)
+        writer = CheckpointWriter(self.path, stored)
+        writer.forget_uncommitted()
+        return writer
+
+    def _fit(self, split: Split | None, writer: CheckpointWriter | None) -> None:
+        """Make the examples, and train from the last checkpoint to the end of the budget."""
+        self.progress.status("Preparing the pairs")
+        if (start := last_checkpoint(self.path, self._ranks)) is None:
+            return
+        from rennet.training.loop import fit
+
+        manifest = start.manifest
+        split = (split or self._read_clean_and_split(manifest)).thinned(manifest.run.sample)
+        data = make_examples(split.train, manifest, start.tokenizer, self.threads, self.progress)
+        fit(start, data, split.dev, self._ranks, writer, self.clock, self.progress, self.stops)
+
+    def _finish(self, split: Split, writer: CheckpointWriter) -> None:
+        from rennet.workflows.train.finish import finish
+
+        self.progress.status("Scoring the saved model")
+        finish(writer, split.dev, threads=self.threads, clock=self.clock)
+        say_result(self.progress, self.path, writer.manifest, self.clock.read())
+
+    @cached_property
+    def _ranks(self) -> "Ranks":
+        """The first use loads torch."""
+        with self.stops.deferred():  # torch does not survive an interrupted import
+            from rennet.training.distributed import join_ranks
+            from rennet.training.step import torch_settings
+        self.stack.enter_context(torch_settings(self.threads))
+        return self.stack.enter_context(join_ranks(self.device))
+
+    @property
+    def _seed(self) -> int:
+        return DEFAULT_SEED if self.request.seed is None else self.request.seed
+
+    @property
+    def _power(self) -> float:
+        """The speed of the hardware against two cores. A small model uses many cores poorly."""
+        on_cpu = self._ranks.device.type == "cpu"
+        return self._ranks.size * (math.sqrt(self.threads / 2) if on_cpu else _GPU_POWER)
+
+    def _require_time(self, pairs: int) -> None:
+        budget = self.request.budget
+        late = budget and budget.minutes and self.clock.read() > 60 * budget.minutes / 2
+        if budget and late and pairs > _MANY_PAIRS:
+            raise Error(
+                f"a budget of {describe(budget)} is too short for this data: reading the first "
+                f"{pairs:,} pairs took half of it. Give more --minutes, or fewer pairs."
+            )
+
+
+def load_split(
+    request: TrainingRequest,
+    text: Text,
+    seed: int,
+    progress: Progress,
+    watch: Callable[[int], None] | None = None,
+) -> Split:
+    """Read, clean and split. `watch` is told how many pairs have been read so far."""
+
+    def report(count: int) -> None:
+        progress.status(f"Reading: {count:,} pairs")
+        if watch:
+            watch(count)
+
+    pairs = request.read(text, report)
+    clean(pairs.statistics)
+    return split_pairs(pairs, seed)
