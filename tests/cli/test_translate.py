@@ -7,6 +7,8 @@ from typer.testing import CliRunner
 
 from rennet import Error
 from rennet.cli.app import build
+from rennet.documents.dispatch import SUFFIXES
+from rennet.translate.pipeline import Pipeline
 
 FRENCH, ENGLISH = "Le chat noir voit un loup gris.", "The black cat sees a grey wolf."
 
@@ -117,3 +119,28 @@ def test_only_a_file_that_keeps_its_source_is_translated_in_place(translate, tmp
     catalogue.write_text(f'msgid "{FRENCH}"\nmsgstr ""\n')
     translate("-i", catalogue, "-o", catalogue)
     assert f'msgstr "{ENGLISH}"' in catalogue.read_text()
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_a_broken_input_leaves_the_output_untouched(translate, tmp_path, suffix):
+    source, output = tmp_path / f"in{suffix}", tmp_path / "out"
+    source.write_bytes(b"\n\xff\xff\n")
+    output.write_text("earlier work")
+    with pytest.raises(Error, match=f"in{suffix}"):
+        translate("-i", source, "-o", output)
+    assert output.read_text() == "earlier work"
+    assert set(tmp_path.iterdir()) == {source, output}
+
+
+def test_an_interruption_leaves_a_file_translated_in_place_untouched(translate, tmp_path):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    path, catalogue = tmp_path / "a.po", f'msgid "{FRENCH}"\nmsgstr ""\n'
+    path.write_text(catalogue)
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(AssertionError, match="130 == 0"):
+        patch.setattr(Pipeline, "run", interrupted)
+        translate("-i", path, "-o", path)
+    assert (path.read_text(), list(tmp_path.iterdir())) == (catalogue, [path])
+    translate("-i", path, "-o", path)
+    assert ENGLISH in path.read_text()

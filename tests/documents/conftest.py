@@ -1,10 +1,12 @@
 """A stand-in translator. The samples in these tests are model-written."""
 
+import io
 import re
 
 import pytest
 
-from rennet.documents.dispatch import translate_file
+from rennet.documents.dispatch import translate_document
+from rennet.documents.job import DocumentJob
 
 CARRIED = r"</?g\d+>|<x\d+/>|%\(?\w*\)?[sd]"
 
@@ -32,13 +34,12 @@ def model():
 
 
 @pytest.fixture
-def through(tmp_path, model):
+def through(model):
     """A file's content, translated: text for text, and bytes for bytes."""
 
     def run(name, content, **options):
-        source, output = tmp_path / name, tmp_path / f"out-{name}"
-        source.write_bytes(content.encode() if isinstance(content, str) else content)
-        translate_file(source, output, model, **options)
-        return output.read_bytes().decode() if isinstance(content, str) else output.read_bytes()
+        file = io.BytesIO(content.encode() if isinstance(content, str) else content)
+        result = translate_document(file, DocumentJob(translate=model, name=name, **options))
+        return result.decode() if isinstance(content, str) else result
 
     return run

@@ -1,9 +1,6 @@
-import codecs
-
 import pytest
 
 from rennet.documents import dispatch, job
-from rennet.documents.dispatch import SUFFIXES, translate_file
 from rennet.errors import Error
 from rennet.formats import xml
 
@@ -36,30 +33,6 @@ def test_progress_counts_distinct_lines_up_to_one_total(through, model):
     assert through("a.txt", text, progress=lambda *call: calls.append(call)) == text.upper()
     assert calls == [(0, 300), (256, 300), (300, 300)]
     assert len(model.seen) == 300
-
-
-@pytest.mark.parametrize("suffix", SUFFIXES)
-def test_a_broken_input_leaves_the_output_untouched(tmp_path, model, suffix):
-    source, output = tmp_path / f"in{suffix}", tmp_path / "out"
-    source.write_bytes(b"\n\xff\xff\n")
-    output.write_text("earlier work")
-    with pytest.raises(Error, match=f"in{suffix}"):
-        translate_file(source, output, model)
-    assert output.read_text() == "earlier work"
-    assert set(tmp_path.iterdir()) == {source, output}
-
-
-def test_an_interruption_leaves_a_file_translated_in_place_untouched(tmp_path, model):
-    def interrupted(lines):
-        raise KeyboardInterrupt
-
-    path = tmp_path / "a.txt"
-    path.write_bytes(codecs.BOM_UTF8 + b"oui")
-    with pytest.raises(KeyboardInterrupt):
-        translate_file(path, path, interrupted)
-    assert path.read_bytes() == codecs.BOM_UTF8 + b"oui"
-    translate_file(path, path, model)
-    assert path.read_bytes() == codecs.BOM_UTF8 + b"OUI"
 
 
 def test_limits_are_refused_by_name(through, monkeypatch):

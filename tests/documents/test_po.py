@@ -79,8 +79,8 @@ def test_a_template_gets_the_plural_forms_of_its_language(through, language, for
 @pytest.mark.parametrize("language", [None, *{rule: code for code, rule in RULES.items()}.values()])
 @pytest.mark.parametrize("template", [TEMPLATE, "\ufeff" + TEMPLATE.split("\n\n", 1)[1].rstrip()])
 def test_msgfmt_accepts_the_output_fuzzy_entries_included(through, tmp_path, language, template):
-    through("a.pot", template, target_language=language)
-    command = ["msgfmt", "-c", "--use-fuzzy", "-o", tmp_path / "a.mo", tmp_path / "out-a.pot"]
+    (tmp_path / "a.po").write_bytes(through("a.pot", template.encode(), target_language=language))
+    command = ["msgfmt", "-c", "--use-fuzzy", "-o", tmp_path / "a.mo", tmp_path / "a.po"]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
 

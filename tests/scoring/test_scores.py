@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from rennet import Error
 from rennet.scoring import score
+from rennet.scoring.metrics import EXACT, SYMBOL_ERROR, WORD_ERROR
 from rennet.scoring.scores import TOKENIZERS
 
 WORDS = st.sampled_from(["a", "cat", "Cat", "sat.", "on", "the", "猫", "m²", ","])
@@ -45,17 +46,17 @@ def test_the_tokeniser_suits_the_language(language, reference, tokenizer):
 
 
 def test_exact_match_ignores_spacing_but_not_case():
-    assert score(["a  b ", "A b", "c", "d"], ["a b", "a b", "c", "e"]).exact == 50
+    assert score(["a  b ", "A b", "c", "d"], ["a b", "a b", "c", "e"]).value(EXACT) == 50
 
 
 def test_spaced_symbols_count_whole():
     scores = score(["t͡ʃ a t", "d ɔ ɡ"], ["k a t", "d ɔ ɡ"])
-    assert (scores.wer, scores.ser) == (50, pytest.approx(100 / 6))
+    assert (scores.value(WORD_ERROR), scores.value(SYMBOL_ERROR)) == (50, pytest.approx(100 / 6))
 
 
 def test_unspaced_symbols_are_characters():
     scores = score(["Moskwa", "Nizhny Tagil"], ["Moskva", "Nizhny Tagil"])
-    assert (scores.wer, scores.ser) == (50, pytest.approx(100 / 18))
+    assert (scores.value(WORD_ERROR), scores.value(SYMBOL_ERROR)) == (50, pytest.approx(100 / 18))
 
 
 def test_tokenised_text_draws_no_warning(caplog):

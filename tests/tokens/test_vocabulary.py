@@ -50,7 +50,7 @@ def test_whole_words_need_their_count_and_can_be_extended():
     words = learn_vocabulary(["a dog, a cat", "a dog."], WORDS, "target")
     assert words.decode(words.encode(["a dog cat"])[0]) == "a dog <unk>"
     more = words.extended(["cat cat"])
-    assert more.words[: len(words)] == words.words
+    assert more.units[: len(words)] == words.units
     assert UNKNOWN not in more.encode(["a dog cat"])[0]
 
 

@@ -15,9 +15,7 @@ MAX_CHARACTERS = 2000
 
 
 def command(
-    text: Annotated[
-        list[str], typer.Argument(metavar="TEXT", help="What to translate.", show_default=False)
-    ],
+    text: Annotated[list[str], typer.Argument(metavar="TEXT", help="What to translate.")],
     model: Model = None,
     output: Annotated[
         Path | None,

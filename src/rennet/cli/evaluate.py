@@ -8,24 +8,12 @@ from typing import Annotated
 
 import typer
 
-from rennet.cli.options import Beam, Data, Threads, reads_data
+from rennet.cli.options import Beam, ComparedModels, Data, Threads, reads_data
 from rennet.corpus.pairs import Reading
 
-Models = Annotated[
-    list[Path] | None,
-    typer.Option(
-        "--model",
-        "-m",
-        metavar="MODEL",
-        help="A model folder. Repeat it to compare others with the first.",
-        show_default="French to English",
-    ),
-]
 Hypotheses = Annotated[
     list[Path] | None,
-    typer.Option(
-        metavar="FILE", help="Another system's translations, one on each line.", show_default=False
-    ),
+    typer.Option(metavar="FILE", help="Another system's translations, one on each line."),
 ]
 Tokenize = Annotated[
     str | None,
@@ -41,7 +29,7 @@ Tokenize = Annotated[
 def command(
     data: Data,
     reading: Reading,
-    models: Models = None,
+    models: ComparedModels = None,
     hypotheses: Hypotheses = None,
     tokenize: Tokenize = None,
     as_json: Annotated[

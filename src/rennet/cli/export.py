@@ -6,13 +6,12 @@ from typing import Annotated
 
 import typer
 
+from rennet.cli.options import ModelArgument
+
 
 def command(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="A new folder.")],
-    model: Annotated[
-        Path | None,
-        typer.Argument(metavar="MODEL", help="A model folder.", show_default="French to English"),
-    ] = None,
+    model: ModelArgument = None,
 ) -> None:
     """Write a model as ONNX graphs that other programs can run."""
     from rennet.folder import open_model

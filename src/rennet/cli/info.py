@@ -1,22 +1,16 @@
 """`rennet info`."""
 
 from collections.abc import Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+from rennet.cli.options import ModelArgument
 
 if TYPE_CHECKING:
     from rennet.config import Architecture
     from rennet.folder import SavedModel
 
 
-def command(
-    model: Annotated[
-        Path | None,
-        typer.Argument(metavar="MODEL", help="A model folder.", show_default="French to English"),
-    ] = None,
-) -> None:
+def command(model: ModelArgument = None) -> None:
     """Describe a model: its languages, shape, training and scores."""
     from rennet.folder import open_model
 

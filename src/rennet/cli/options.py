@@ -14,11 +14,19 @@ import typer
 
 from rennet.corpus.pairs import Reading
 
-Model = Annotated[
-    Path | None,
-    typer.Option(
-        "--model", "-m", metavar="MODEL", help="A model folder.", show_default="French to English"
-    ),
+
+def _model(about: str) -> Any:
+    return typer.Option("--model", "-m", metavar="MODEL", help=about, show_default=_BUNDLED)
+
+
+_BUNDLED = "French to English"
+Model = Annotated[Path | None, _model("A model folder.")]
+ComparedModels = Annotated[
+    list[Path] | None, _model("A model folder. Repeat it to compare others with the first.")
+]
+ServedModels = Annotated[list[Path] | None, _model("A model folder. Repeat it to serve several.")]
+ModelArgument = Annotated[
+    Path | None, typer.Argument(metavar="MODEL", help="A model folder.", show_default=_BUNDLED)
 ]
 Beam = Annotated[
     int | None,
@@ -78,9 +86,7 @@ Seed = Annotated[
 
 
 def _option(flag: str, about: str, metavar: str | None = None) -> Any:
-    return typer.Option(
-        flag, help=about, metavar=metavar, show_default=False, rich_help_panel="Reading the data"
-    )
+    return typer.Option(flag, help=about, metavar=metavar, rich_help_panel="Reading the data")
 
 
 Data = Annotated[
@@ -89,7 +95,6 @@ Data = Annotated[
         metavar="DATA",
         help="Bilingual files (TSV, CSV, XLSX, JSON Lines, TMX, XLIFF, PO), "
         "two line-aligned files, or their prefix.",
-        show_default=False,
     ),
 ]
 From = Annotated[str | None, _option("--from", "The source language, such as fr.", "LANGUAGE")]

@@ -14,19 +14,9 @@ if TYPE_CHECKING:
 
 
 def _for_clients(*flags: str, **about: Any) -> Any:
-    return typer.Option(*flags, **about, show_default=False, rich_help_panel="For other programs")
+    return typer.Option(*flags, **about, rich_help_panel="For other programs")
 
 
-Folders = Annotated[
-    list[Path] | None,
-    typer.Option(
-        "--model",
-        "-m",
-        metavar="MODEL",
-        help="A model folder. Repeat it to serve several.",
-        show_default="French to English",
-    ),
-]
 Host = Annotated[
     str, typer.Option(metavar="ADDRESS", help="Where to listen; 0.0.0.0 lets other machines in.")
 ]
@@ -65,7 +55,7 @@ To = Annotated[
 
 
 def command(
-    model: Folders = None,
+    model: options.ServedModels = None,
     host: Host = "127.0.0.1",
     port: Port = 5000,
     glossary: Glossary = None,

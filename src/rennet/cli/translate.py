@@ -1,13 +1,12 @@
 """`rennet translate`."""
 
 import os
-import shutil
 import sys
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from enum import StrEnum
 from io import BufferedIOBase
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, cast
 
 import typer
 
@@ -31,7 +30,7 @@ def _more(*flags: str, **settings: Any) -> Any:
 
 
 def _file(*flags: str, about: str) -> Any:
-    return typer.Option(*flags, metavar="FILE", help=about, show_default=False)
+    return typer.Option(*flags, metavar="FILE", help=about)
 
 
 def command(
@@ -150,7 +149,7 @@ def _lines(
 
     with (
         source.open("rb") if source else nullcontext(None if text else sys.stdin.buffer) as file,
-        atomic_write(output) if output else nullcontext(sys.stdout.buffer) as written,
+        _opened(output) as written,
         showing_progress() as progress,
     ):
         if not (text or source) and sys.stdin.isatty():
@@ -175,23 +174,23 @@ def _document(
     options: "Options",
     encoding: str | None,
 ) -> None:
-    from tempfile import TemporaryDirectory
-
     from rennet.cli.lines import showing_progress
-    from rennet.documents.dispatch import translate_file
+    from rennet.documents.dispatch import translate_document
+    from rennet.documents.job import DocumentJob
 
     if not output and source.suffix.lower() == ".docx" and sys.stdout.isatty():
         raise Error("a Word document cannot be shown here. Name a file for it with -o.")
-    with TemporaryDirectory() as folder, showing_progress() as progress:
-        translated = output or Path(folder) / source.name
-        translate_file(
-            source,
-            translated,
-            lambda lines: pipeline.translate(lines, options),
+    with source.open("rb") as file, _opened(output) as written, showing_progress() as progress:
+        job = DocumentJob(
+            translate=lambda lines: pipeline.translate(lines, options),
+            name=source.name,
             encoding=encoding,
             target_language=pipeline.saved.manifest.target_language,
             progress=progress,
         )
-        if not output:
-            with translated.open("rb") as file:
-                shutil.copyfileobj(file, sys.stdout.buffer)
+        written.write(translate_document(file, job))
+
+
+def _opened(output: Path | None) -> AbstractContextManager[BinaryIO]:
+    """Before any work, so that a place that cannot be written costs no wait."""
+    return atomic_write(output) if output else nullcontext(sys.stdout.buffer)

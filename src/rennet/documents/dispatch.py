@@ -1,12 +1,11 @@
 """Translating a file: its suffix says which format it has."""
 
-from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
+from typing import IO
 
-from rennet.documents.job import MAX_BYTES, DocumentJob, Progress, Translate, check_size
+from rennet.documents.job import MAX_BYTES, DocumentJob, check_size
 from rennet.errors import Error
-from rennet.files import atomic_write
 
 # The module of this package that does each. It is imported when needed, with its libraries.
 _FORMATS = {
@@ -51,32 +50,9 @@ def _format(path: Path) -> str:
     return _FORMATS.get(path.suffix.lower(), "plain_text")
 
 
-def translate_file(
-    source: Path,
-    output: Path,
-    translate: Translate,
-    *,
-    encoding: str | None = None,
-    target_language: str | None = None,
-    progress: Progress | None = None,
-) -> None:
-    """Write `source` to `output` with its text translated. An unknown suffix means plain text.
-
-    `translate` takes and gives single lines, and carries tags such as `<g1>` and `<x2/>` through.
-    `progress` is told how many lines are done, and of how many. A format that records its target
-    language gets `target_language` where it names none; the file's source language always stands.
-    """
-    with source.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
-    check_size(len(data), source.name)
-    job = DocumentJob(
-        translate=translate,
-        name=source.name,
-        encoding=encoding,
-        target_language=target_language,
-        progress=progress,
-    )
-    module = import_module(f"rennet.documents.{_format(source)}")
-    translate_document: Callable[[bytes, DocumentJob], bytes] = module.translate_document
-    with atomic_write(output) as written:  # first: an unwritable place should not cost a wait
-        written.write(translate_document(data, job))
+def translate_document(file: IO[bytes], job: DocumentJob) -> bytes:
+    """The file with its text translated. An unknown suffix in the job's name means plain text."""
+    data = file.read(MAX_BYTES + 1)
+    check_size(len(data), job.name)
+    module = import_module(f"rennet.documents.{_format(Path(job.name))}")
+    return bytes(module.translate_document(data, job))

@@ -14,11 +14,11 @@ BATCH_LINES = 256
 
 @dataclass(frozen=True, kw_only=True)
 class DocumentJob:
-    translate: Translate
-    name: str  # of the file, for messages
+    translate: Translate  # takes and gives single lines, and carries `<g1>` and `<x2/>` through
+    name: str  # of the file
     encoding: str | None = None
-    target_language: str | None = None
-    progress: Progress | None = None
+    target_language: str | None = None  # for a format that records it, where the file names none
+    progress: Progress | None = None  # is told how many lines are done, and of how many
 
     def translations(self, lines: Iterable[str]) -> dict[str, str]:
         """Each distinct line's translation. A format asks once, so that progress has one total."""

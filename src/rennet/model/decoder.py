@@ -131,12 +131,7 @@ class Decoder(nn.Module):
         dropped: Tensor = self.drop_output(s)
         return dropped
 
-    def unroll(
-        self,
-        embedded: Tensor,
-        state: State,
-        memory: AttentionMemory | None,
-    ) -> Decoded:
+    def unroll(self, embedded: Tensor, state: State, memory: AttentionMemory | None) -> Decoded:
         """The same as `forward`, one step at a time."""
         steps: list[Decoded] = []
         for position, step in enumerate(torch.split(embedded, 1, 1)):

@@ -51,6 +51,7 @@ class Metric:
 
 BLEU = Metric("bleu", "BLEU", _bleu)
 CHRF = Metric("chrf", "chrF", _chrf)
+# Word lists count an entry as wrong for any mistake but spacing, and edits for each 100 symbols.
 EXACT = Metric("exact", "exact match", _percentage)
 WORD_ERROR = Metric("wer", "word error rate", _percentage, higher_is_better=False)
 SYMBOL_ERROR = Metric("ser", "symbol error rate", _percentage, higher_is_better=False)

@@ -7,7 +7,7 @@ import numpy as np
 import regex
 
 from rennet.errors import Error
-from rennet.scoring.metrics import BLEU, CHRF, EXACT, SYMBOL_ERROR, WORD_ERROR, Array, Metric
+from rennet.scoring.metrics import BLEU, CHRF, EXACT, SYMBOL_ERROR, Array, Metric
 from rennet.tokens.symbols import are_spaced
 
 # The others need MeCab or a download.
@@ -42,21 +42,6 @@ class Scores:
     @property
     def chrf(self) -> float:
         return self.value(CHRF)
-
-    @property
-    def exact(self) -> float:
-        """The share of hypotheses that equal their reference, spacing apart."""
-        return self.value(EXACT)
-
-    @property
-    def wer(self) -> float:
-        """Word error rate, where each entry is one word: the share of entries with any mistake."""
-        return self.value(WORD_ERROR)
-
-    @property
-    def ser(self) -> float:
-        """Symbol error rate: edits for each 100 symbols of the references."""
-        return self.value(SYMBOL_ERROR)
 
     @property
     def bleu_signature(self) -> str:

@@ -58,6 +58,10 @@ class Vocabulary(ABC):
         """One that can write these texts too. Any new pieces come after the old."""
         return self
 
+    def has_word(self, word: str) -> bool:
+        """Whether it is one subword, and so needs no pointer."""
+        return False
+
     def halves(self) -> Integers:
         """[V, 2]: the two pieces that each was merged from, or zeros."""
         return np.zeros((len(self), 2), np.int32)
@@ -72,10 +76,6 @@ class Vocabulary(ABC):
     @abstractmethod
     def surfaces(self, pieces: Sequence[int]) -> list[str]:
         """What each piece adds to the text. The first word, too, has a space before it."""
-
-    @abstractmethod
-    def has_word(self, word: str) -> bool:
-        """Whether it is one piece."""
 
 
 class Subwords(Vocabulary):
@@ -142,67 +142,70 @@ class Subwords(Vocabulary):
         return table
 
 
-class Words(Vocabulary):
-    """Whole words and punctuation, each with the space before it. An unseen one is <unk>."""
+class _Listed(Vocabulary):
+    """A list of units, stored as JSON. An unseen one is <unk>."""
 
     suffix = ".json"
 
-    def __init__(self, data: bytes, text: Text, side: Side) -> None:
+    def __init__(self, data: bytes, text: Text, side: Side, units: list[str]) -> None:
         super().__init__(data, text, side)
-        self.words: list[str] = json.loads(data)
-        self._numbers = {word: number for number, word in enumerate(self.words)}
+        self.units, self._numbers = units, {unit: number for number, unit in enumerate(units)}
 
     def __len__(self) -> int:
-        return len(self.words)
+        return len(self.units)
 
     def encode(self, texts: Sequence[str], threads: int = 1) -> list[list[int]]:
-        return [[self._numbers.get(word, UNKNOWN) for word in self.spell(text)] for text in texts]
+        return [[self._numbers.get(unit, UNKNOWN) for unit in self._split(text)] for text in texts]
+
+    def _listing(self, texts: Sequence[str], min_count: int) -> list[str]:
+        """The present units, and then those of these texts, the commonest first."""
+        counts = Counter(unit for text in texts for unit in self._split(self.prepare(text)))
+        common = [unit for unit, seen in counts.most_common(_MAX_WORDS) if seen >= min_count]
+        return list(dict.fromkeys([*self.units, *common]))
+
+    @abstractmethod
+    def _split(self, text: str) -> list[str]: ...
+
+
+class Words(_Listed):
+    """Whole words and punctuation, each with the space before it."""
+
+    def __init__(self, data: bytes, text: Text, side: Side) -> None:
+        super().__init__(data, text, side, json.loads(data))
 
     def surfaces(self, pieces: Sequence[int]) -> list[str]:
-        return [" <unk>" if piece == UNKNOWN else self.words[piece] for piece in pieces]
+        return [" <unk>" if piece == UNKNOWN else self.units[piece] for piece in pieces]
 
     def spell(self, text: str) -> list[str]:
-        return _split(text)
-
-    def has_word(self, word: str) -> bool:
-        return " " + word in self._numbers
+        return self._split(text)
 
     def extended(self, texts: Sequence[str]) -> "Words":
-        prepared = [self.prepare(text) for text in texts]
-        return Words(_list_words(prepared, self._text, self.words), self._text, self._side)
+        return Words(_json(self._listing(texts, self._text.min_count)), self._text, self._side)
+
+    def _split(self, text: str) -> list[str]:
+        return list(_WORD.findall(" " + text))
 
 
-class Symbols(Vocabulary):
-    """The letters or symbols of a word list. An unseen one is <unk>."""
-
-    suffix = ".json"
+class Symbols(_Listed):
+    """The letters or symbols of a word list."""
 
     def __init__(self, data: bytes, text: Text, side: Side) -> None:
-        super().__init__(data, text, side)
         stored = json.loads(data)
+        super().__init__(data, text, side, stored["symbols"])
         self.cut: symbols.Cut = stored["cut"]
-        self._symbols: list[str] = stored["symbols"]
-        self._numbers = {symbol: number for number, symbol in enumerate(self._symbols)}
-
-    def __len__(self) -> int:
-        return len(self._symbols)
-
-    def encode(self, texts: Sequence[str], threads: int = 1) -> list[list[int]]:
-        rows = (symbols.symbols_of(text, self.cut) for text in texts)
-        return [[self._numbers.get(symbol, UNKNOWN) for symbol in row] for row in rows]
 
     def surfaces(self, pieces: Sequence[int]) -> list[str]:
-        return self._shown([self._symbols[piece] * (piece > UNKNOWN) for piece in pieces])
+        return self._shown([self.units[piece] * (piece > UNKNOWN) for piece in pieces])
 
     def spell(self, text: str) -> list[str]:
-        return self._shown(symbols.symbols_of(text, self.cut))
-
-    def has_word(self, word: str) -> bool:
-        return False
+        return self._shown(self._split(text))
 
     def extended(self, texts: Sequence[str]) -> "Symbols":
-        prepared = [self.prepare(text) for text in texts]
-        return Symbols(_list_symbols(prepared, self.cut, self._symbols), self._text, self._side)
+        stored = {"cut": self.cut, "symbols": self._listing(texts, 1)}
+        return Symbols(_json(stored), self._text, self._side)
+
+    def _split(self, text: str) -> list[str]:
+        return symbols.symbols_of(text, self.cut)
 
     def _shown(self, row: list[str]) -> list[str]:
         row = symbols.composed(row) if self.cut == "letters" else row
@@ -217,9 +220,10 @@ def open_vocabulary(data: bytes, text: Text, side: Side) -> Vocabulary:
 def learn_vocabulary(texts: Sequence[str], text: Text, side: Side) -> Vocabulary:
     texts = [_prepare(line, text, side) for line in texts]
     if text.units == "words":
-        return Words(_list_words(texts, text, SPECIAL_PIECES), text, side)
+        return Words(_json(SPECIAL_PIECES), text, side).extended(texts)
     if text.units == "symbols":
-        return Symbols(_list_symbols(texts, symbols.cut_for(texts), SPECIAL_PIECES), text, side)
+        empty = {"cut": symbols.cut_for(texts), "symbols": SPECIAL_PIECES}
+        return Symbols(_json(empty), text, side).extended(texts)
     size = text.source_pieces if side == "source" else text.target_pieces
     return Subwords(
         _learn_pieces(texts, size, SLOTS + POINTERS if text.copying else ""), text, side
@@ -234,20 +238,8 @@ def _prepare(line: str, text: Text, side: Side) -> str:
     return " ".join(filter(None, preparation.fold(line, text.fold).split(" ")))
 
 
-def _split(text: str) -> list[str]:
-    return list(_WORD.findall(" " + text))
-
-
-def _list_words(texts: Sequence[str], text: Text, known: list[str]) -> bytes:
-    counts = Counter(word for line in texts for word in _split(line))
-    common = [word for word, seen in counts.most_common(_MAX_WORDS) if seen >= text.min_count]
-    return json.dumps(list(dict.fromkeys([*known, *common])), ensure_ascii=False).encode()
-
-
-def _list_symbols(texts: Sequence[str], cut: symbols.Cut, known: list[str]) -> bytes:
-    counts = Counter(symbol for line in texts for symbol in symbols.symbols_of(line, cut))
-    listed = dict.fromkeys([*known, *(symbol for symbol, _ in counts.most_common(_MAX_WORDS))])
-    return json.dumps({"cut": cut, "symbols": list(listed)}, ensure_ascii=False).encode()
+def _json(stored: object) -> bytes:
+    return json.dumps(stored, ensure_ascii=False).encode()
 
 
 def _learn_pieces(texts: Sequence[str], size: int, signs: str) -> bytes:

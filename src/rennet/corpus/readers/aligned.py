@@ -16,10 +16,7 @@ BARS = "|||"
 def read_sides(first: File, second: File, reading: Reading) -> Part:
     if first.name == second.name:
         raise Error(f"{first.name} is given as both sides. Name the file of its translations too.")
-    if [ROLES.get(word.lower()) for word in differences(first.name, second.name)] == [
-        1,
-        0,
-    ]:
+    if [ROLES.get(word.lower()) for word in differences(first.name, second.name)] == [1, 0]:
         first, second = second, first  # as the shell sorts some pairs of names
     offered = side_languages(first.name, second.name, reading)
     order = (1, 0) if reading.reverse else (0, 1)

@@ -1,20 +1,22 @@
 """Translating an uploaded file, and handing the result out."""
 
-import shutil
 from pathlib import Path, PurePosixPath
 
 from fastapi import APIRouter, Request
 from fastapi.responses import FileResponse
 from starlette.concurrency import run_in_threadpool
 
-from rennet.documents.dispatch import SUFFIXES, translate_file
-from rennet.errors import Error
+from rennet.documents.dispatch import SUFFIXES, translate_document
+from rennet.documents.job import DocumentJob
+from rennet.errors import OptionNeeded
 from rennet.formats.languages import UNDETERMINED
 from rennet.server import fields
 from rennet.server.models import AUTO, Model, Models
 from rennet.server.refusal import Refusal
 from rennet.server.schemas import FileRequest, TranslatedFile
 from rennet.server.service import Service
+
+_NAME_THE_ENCODING = "Save it as UTF-8, or name its encoding, such as windows-1252."
 
 
 def router(service: Service) -> APIRouter:
@@ -67,18 +69,12 @@ def _name_of(asked: FileRequest) -> PurePosixPath:
 
 
 def _translate(asked: FileRequest, name: PurePosixPath, model: Model, folder: Path) -> Path:
-    upload, result = (folder / f"{stem}{name.suffix.lower()}" for stem in ("upload", "result"))
-    with upload.open("wb") as file:
-        shutil.copyfileobj(asked.file.file, file)
+    language = None if model.target == UNDETERMINED else model.target
+    job = DocumentJob(
+        translate=model.lines, name=str(name), encoding=asked.encoding, target_language=language
+    )
     try:
-        translate_file(
-            upload,
-            result,
-            model.lines,
-            encoding=asked.encoding,
-            target_language=None if model.target == UNDETERMINED else model.target,
-        )
-    except Error as error:  # in the client's terms, not those of our folder and command line
-        message = str(error).replace(str(upload), upload.name).replace(upload.name, str(name))
-        raise Refusal(400, message.replace("--encoding", "the field encoding")) from None
+        (result := folder / "result").write_bytes(translate_document(asked.file.file, job))
+    except OptionNeeded as error:  # --encoding, which is a field here
+        raise Refusal(400, f"{error.cause} {_NAME_THE_ENCODING}") from None
     return result
