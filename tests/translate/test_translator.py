@@ -81,3 +81,9 @@ def test_any_line_gives_one_line(bundled, line, raw):
 def test_raw_refuses_an_endless_line(bundled):
     with pytest.raises(rennet.Error, match="without --raw"):
         bundled.translate("Il pleut. " * 5000, raw=True)
+
+
+def test_a_list_may_be_short_where_no_other_hypothesis_ends_behind_the_best(bundled, monkeypatch):
+    monkeypatch.setattr("rennet.search.pruning._ROUNDING", -1e9)
+    found = bundled.translate("Le chat dort.", n_best=5)
+    assert (found.text, found.alternatives) == (bundled.translate("Le chat dort.").text, ())

@@ -50,6 +50,8 @@ class BackPointers:
 
     def best(self, source_lengths: Integers, most: int | None) -> list[list[Hypothesis]]:
         """Each sentence's ended hypotheses, the best first."""
+        if not self._ended:  # a ceiling can keep every hypothesis of a batch from ending
+            return [[] for _ in source_lengths]
         sentence, node, score, length = map(np.concatenate, zip(*self._ended, strict=True))
         parent, piece, log_prob = map(np.concatenate, zip(*self._nodes, strict=True))
         order = np.lexsort((-score, sentence))
