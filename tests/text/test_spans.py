@@ -137,3 +137,19 @@ def test_a_sign_between_two_words_keeps_them_apart_for_the_model(scripted):
 
 def test_a_ligature_is_read_as_its_letters(scripted):
     assert scripted().translate("Il voit le ﬁls.").text == "He sees the fils."
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("Il voit [X8X]le chien[X14X] et court.", "He sees [X8X]the dog[X14X] and runs."),
+        ("Le chat [X8X]noir[X14X] dort.", "The [X8X]black[X14X] cat sleeps."),
+        ("Le chat dort<x1/>.", "The cat sleeps<x1/>."),
+        ("Le <x0/><x1/>chat<x2/><x3/> dort.", "The <x0/><x1/>cat<x2/><x3/> sleeps."),
+        ("[X0X]Le chat dort.[X9X]", "[X0X]The cat sleeps.[X9X]"),
+        ("Il voit [X8X] et <x1/>.", "He sees [X8X] and <x1/>."),
+        ("Il voit le chien%s et {n}chat.", "He sees the dog%s and {n}cat."),
+    ],
+)
+def test_a_code_that_touches_a_word_gains_no_space(scripted, line, expected):
+    assert scripted().translate(line).text == expected

@@ -26,8 +26,9 @@ from rennet.tokens.reserved import HOLE, SLOTS
 SIGN = regex.compile(f"[{HOLE}{SLOTS}]")  # what stands for a span: a slot, or else a hole
 
 # A word (a placeholder, an address), foreign text and a glossary term play a part in the sentence.
-# It is whole without a symbol (an emoji, a bullet) or a tag. No sentence goes across a break.
-SpanKind = Literal["word", "foreign", "term", "symbol", "tag", "break"]
+# It is whole without a symbol (an emoji, a bullet) or an opening or closing tag. No sentence
+# goes across a break.
+SpanKind = Literal["word", "foreign", "term", "symbol", "opening", "closing", "break"]
 Style = Literal["plain", "upper", "title", "uncapitalised"]
 
 
@@ -47,6 +48,10 @@ class Span:
     @property
     def wordlike(self) -> bool:
         return self.kind in ("word", "foreign", "term")
+
+    @property
+    def is_tag(self) -> bool:
+        return self.kind in ("opening", "closing")
 
 
 class Casing(NamedTuple):

@@ -9,7 +9,7 @@ import numpy as np
 import regex
 
 from rennet.text.annotation import ModelInput, ModelOutput, Span, Token
-from rennet.text.spans import is_closing_tag, tag_pairs
+from rennet.text.spans import tag_pairs
 from rennet.text.words import Groups, moved, pool
 from rennet.text.writing import TERMINAL, WORD, spaced
 from rennet.tokens.ragged import Floats
@@ -119,7 +119,7 @@ def _boundaries(
             spaces = _spaces(span, given.masked[place - 1 : place], given.masked[place + 1 :][:1])
             boundary = alignment.boundary(place)
             if (
-                is_closing_tag(span) and alignment.words
+                span.kind == "closing" and alignment.words
             ):  # it had words before it, and must have some
                 boundary = max(boundary, 1)
             found[boundary].append(_Insert(0, span, *spaces))
@@ -128,8 +128,8 @@ def _boundaries(
 
 def _spaces(span: Span, before: str, after: str) -> tuple[bool, bool]:
     """Whether a span may have a space on either side, given its neighbours in the source."""
-    if span.kind == "tag":
-        return not is_closing_tag(span), is_closing_tag(span) or after == " "
+    if span.is_tag:
+        return span.kind == "opening", span.kind == "closing" or after == " "
     if span.wordlike:
         return True, True
     if not all(map(spaced, before + after)):
@@ -141,7 +141,7 @@ def _spaces(span: Span, before: str, after: str) -> tuple[bool, bool]:
 def _spaced(inserts: Sequence[_Insert], output: str, start: int, end: int) -> str:
     """What takes the place of the gap `output[start:end]` between two words."""
     left, gap, right = output[start - 1 : start], output[start:end], output[end : end + 1]
-    solid = any(each.span.kind != "tag" for each in inserts)
+    solid = any(not each.span.is_tag for each in inserts)
     space = gap or (" " if solid and all(map(spaced, left + right)) else "")
     may = bool(gap) or (bool(left) and left not in "([“\"'¿¡")
     text = ""

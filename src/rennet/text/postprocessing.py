@@ -103,7 +103,29 @@ def _with_all_spans(text: str, given: ModelInput, written: ModelOutput) -> tuple
         text = _stressed(text, given.casing, alignment)
         text, inserted = insert(text, missing, given, alignment)
     spans = [(inserted if sign == HOLE else carried).pop(0) for sign in SIGN.findall(text)]
-    return text, in_order(given.spans, spans)
+    spans = in_order(given.spans, spans)
+    return _touching_as_in_source(text, spans, given), spans
+
+
+def _touching_as_in_source(text: str, spans: Sequence[Span], given: ModelInput) -> str:
+    """A placeholder that touches a word in the source, as in `%dkg`, does so in the output too."""
+    around = given.masked.split(HOLE)
+    sides = {
+        span: around[at : at + 2] for at, span in enumerate(given.spans) if span.kind == "word"
+    }
+    parts = SIGN.split(text)
+    for at, span in enumerate(spans):
+        before, after = sides.get(span, ("", ""))
+        if _is_letter(before[-1:]) and _is_letter(parts[at].rstrip(" ")[-1:]):
+            parts[at] = parts[at].rstrip(" ")
+        if _is_letter(after[:1]) and _is_letter(parts[at + 1].lstrip(" ")[:1]):
+            parts[at + 1] = parts[at + 1].lstrip(" ")
+    return "".join(map(str.__add__, parts, [*SIGN.findall(text), ""]))
+
+
+def _is_letter(character: str) -> bool:
+    """Of a script in which a missing space means something."""
+    return character.isalpha() and spaced(character)
 
 
 def _share_translated(segment: Segment) -> float:

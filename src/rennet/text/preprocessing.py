@@ -67,7 +67,7 @@ def _with_slots(text: str, spans: Sequence[Span], signs: str) -> str:
     """A tag or an invisible character may stand within a word. Any other span parts two."""
     first, *rest = text.split(HOLE)
     for span, sign, after in zip(spans, signs, rest, strict=True):
-        glued = span.kind == "tag" or not span.source[0].isprintable()
+        glued = span.is_tag or not span.source[0].isprintable()
         if sign != HOLE:
             first += _space(first[-1:]) + sign + _space(after[:1])
         elif after[:1] in (".", ","):

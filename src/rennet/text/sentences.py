@@ -8,7 +8,7 @@ import regex
 
 from rennet.text.annotation import Segment, Span, mask
 from rennet.text.conventions import Conventions
-from rennet.text.spans import is_closing_tag, tag_pairs
+from rennet.text.spans import tag_pairs
 from rennet.text.writing import TERMINAL, spaced
 from rennet.tokens.reserved import ASIDE, CLOSING_TAG, HOLE
 
@@ -128,7 +128,7 @@ def split(line: Segment, boundaries: Boundaries | None, limit: int) -> Iterator[
 def _outline_sign(span: Span) -> str:
     if span.wordlike:
         return HOLE
-    return "\t" if span.kind == "break" else CLOSING_TAG if is_closing_tag(span) else ASIDE
+    return "\t" if span.kind == "break" else CLOSING_TAG if span.kind == "closing" else ASIDE
 
 
 class _Cursor:

@@ -17,11 +17,20 @@ _PICTURE = r"\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}"
 _BLOCKS = "br|hr|p|div|li|[ou]l|t[dhr]|table|h[1-6]|d[dlt]|blockquote|title|option"
 _URL_PART = r"""[^\s<>"«»“”()\[\]\u3000-\u303f\uff00-\uffef.,;:!?'’…*]"""
 _URL_REST = rf"(?:[.,;:!?'*]{{0,8}}+(?:{_URL_PART}++|\([^\s()<>]*+\)|\[[^\s\[\]<>]*+\]))"
+_BBCODE = r"(?:[bius]|url|color|size|quote|code)(?:=[^\[\]]*+)?"
+# Weblate's [X8X] and OmegaT's <x1/> may stand for anything. One that touches a word is formatting.
+_OPAQUE = rf"(?:\[X\d++X\]|<(?!(?i:{_BLOCKS})\b)\w[\w:.-]*+{_ATTRIBUTES}(?:/|(?<=/))>)++"
 _PATTERNS = {
     "break": [rf"</?(?i:{_BLOCKS}){_ATTRIBUTES}/?>", r"(?:\\[nrt])++", r"\\N"],
-    "tag": [
-        rf"</?\w[\w:.-]*+{_ATTRIBUTES}(?<!/)>",
-        r"\[/?(?:[bius]|url|color|size|quote|code)(?:=[^\[\]]*+)?\]",
+    "opening": [
+        rf"<\w[\w:.-]*+{_ATTRIBUTES}(?<!/)>",
+        rf"\[{_BBCODE}\]",
+        rf"(?<![\w'’>\]]){_OPAQUE}(?={_W})",
+    ],
+    "closing": [
+        rf"</\w[\w:.-]*+{_ATTRIBUTES}(?<!/)>",
+        rf"\[/{_BBCODE}\]",
+        rf"(?<=[{_W}.!?…,;:]){_OPAQUE}(?!\w)",
     ],
     "symbol": [
         r"<[!?][^<>]*+>",
@@ -150,22 +159,24 @@ def _joined(line: str, found: list[tuple[int, int, SpanKind]]) -> list[tuple[int
     return joined
 
 
-def is_closing_tag(span: Span) -> bool:
-    return span.kind == "tag" and span.source[1] == "/"
-
-
 def tag_pairs(spans: Sequence[Span]) -> dict[Span, Span]:
     """The closing tag of each opening tag that has one among `spans`."""
     found: dict[Span, Span] = {}
     waiting: dict[str, list[Span]] = {}
     for span in spans:
-        if span.kind == "tag":
-            opened = waiting.setdefault(_TAG_NAME.search(span.source)[0].lower(), [])
-            if not is_closing_tag(span):
+        if span.is_tag:
+            opened = waiting.setdefault(_tag_name(span), [])
+            if span.kind == "opening":
                 opened.append(span)
             elif opened:
                 found[opened.pop()] = span
     return found
+
+
+def _tag_name(span: Span) -> str:
+    """Opaque codes all have one name, so each closes the last that opened."""
+    opaque = span.source.endswith(("/>", "X]"))
+    return "" if opaque else str(_TAG_NAME.search(span.source)[0].lower())
 
 
 def in_order(source: Sequence[Span], output: Sequence[Span]) -> list[Span]:
@@ -178,7 +189,7 @@ def in_order(source: Sequence[Span], output: Sequence[Span]) -> list[Span]:
     groups = [[span for span in source if span.kind == "word" and takes_next_argument(span.text)]]
     partners = tag_pairs(source)
     if _nesting(output, partners) != _nesting(source, partners):
-        groups.append([span for span in source if span.kind == "tag"])
+        groups.append([span for span in source if span.is_tag])
     for group in groups:
         members, turn = set(group), iter(group)
         result = [next(turn) if span in members else span for span in result]
@@ -192,7 +203,7 @@ def _nesting(spans: Sequence[Span], partners: dict[Span, Span]) -> dict[Span, ob
     opened: list[Span] = []
     lone = 0
     for span in spans:
-        if span.kind != "tag":
+        if not span.is_tag:
             continue
         places[span] = (opened[-1] if opened else None, lone)
         if span in partners:
