@@ -79,3 +79,14 @@ def test_pruning_drops_what_falls_behind_and_saves_steps():
     assert pruned[0].pieces == full[0].pieces
     assert len(pruned) < len(full)
     assert engines[1].rows < engines[0].rows
+
+
+def test_a_ceiling_that_lets_no_hypothesis_end_gives_an_empty_list():
+    given = SearchInput([2, END], limit=3, ceiling=-1e9)
+    assert beam_search(Chain(), [given, given], Search(beam=5)) == [[], []]
+
+
+def test_a_piece_can_be_barred_right_after_the_prefix_alone():
+    given = SearchInput([2, END], limit=3, prefix=[2], not_next=[END, 3])
+    (found,) = beam_search(Chain(), [given], Search(beam=20))
+    assert sorted(each.pieces for each in found) == [[2, 2, END], [2, 2, 2, END], [2, 2, 3, END]]

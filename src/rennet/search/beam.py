@@ -17,6 +17,7 @@ from rennet.tokens.ragged import Ragged
 from rennet.tokens.reserved import END, PAD
 
 _LAST_BIT = 62  # stands for all later pieces, and is in no set
+_ALL_PIECES = 1 << 30
 _MISSING_COST = 8.0  # in log-probability, for each required piece
 
 
@@ -29,6 +30,7 @@ class SearchInput(NamedTuple):
     offered: int = 0  # those that it has
     required: int = 0  # those of them that a translation should have
     ceiling: float = math.inf  # no hypothesis may end with a higher score
+    not_next: Sequence[int] = ()  # pieces that may not come right after the prefix
 
 
 class _Beams(NamedTuple):
@@ -65,11 +67,14 @@ def beam_search(
     first, roots = np.full(count, PAD), np.full(count, BackPointers.ROOT)
     beams = _Beams(np.arange(count), np.zeros(count, "f4"), first, banned, roots)
 
+    bounded = [(n, request) for n, request in enumerate(requests) if len(request.not_next)]
+
     for position, column in enumerate(_forced_pieces(requests)):
         forced = column[beams.sentence]
         rows = Rows(beams.sentence, beams.piece, np.maximum(forced, END), state)
         banned = beams.banned if position else beams.banned | 1 << END  # none is empty
-        step = _step(engine, memory, rows, position, search.beam + 2, banned)
+        not_next = {n: each.not_next for n, each in bounded if len(each.prefix) == position}
+        step = _step(engine, memory, rows, position, search.beam + 2, banned, not_next)
         beams, parent = selection.extend(beams, step, forced, position + 1, back_pointers)
         (live,) = (beams.piece != END).nonzero()
         if len(live) < len(parent):
@@ -87,15 +92,25 @@ def beam_search(
     return found
 
 
-def _step(engine: Engine, memory: Any, rows: Rows, position: int, k: int, banned: Indices) -> Step:
+def _step(
+    engine: Engine,
+    memory: Any,
+    rows: Rows,
+    position: int,
+    k: int,
+    banned: Indices,
+    not_next: dict[int, Sequence[int]],
+) -> Step:
     """Banned pieces get minus infinity. A row that has no other among its k looks further down."""
     step = engine.step(memory, rows, position, k)
     barred = _bits(step.best_pieces) & banned[:, None] != 0
+    for sentence, pieces in not_next.items():
+        barred |= np.isin(step.best_pieces, pieces) & (rows.sentence == sentence)[:, None]
     step.best_log_probs[barred] = -np.inf
     (stuck,) = barred.all(1).nonzero()
-    if len(stuck) and k < _LAST_BIT:
+    if len(stuck) and k < _ALL_PIECES:
         few = Rows(*(field[stuck] for field in rows))
-        wide = _step(engine, memory, few, position, _LAST_BIT, banned[stuck])
+        wide = _step(engine, memory, few, position, _ALL_PIECES, banned[stuck], not_next)
         best = np.argsort(-wide.best_log_probs, stable=True)[:, : barred.shape[1]]
         step.best_pieces[stuck] = np.take_along_axis(wide.best_pieces, best, 1)
         step.best_log_probs[stuck] = np.take_along_axis(wide.best_log_probs, best, 1)

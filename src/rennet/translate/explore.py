@@ -1,16 +1,19 @@
 """Looking inside a translation, and steering it. For the server's page; not public."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from rennet.text.annotation import Output, Segment
 from rennet.text.words import between, words
-from rennet.text.writing import one_line
+from rennet.text.writing import NAME, NUMBER, WORD, one_line
 from rennet.tokens.reserved import HOLE
 from rennet.translate.pipeline import Options, Pipeline
+
+_MOST_CHOICES = 12  # in one sentence, that are looked at for what they replaced
 
 
 class ShownWord(NamedTuple):
@@ -64,18 +67,20 @@ def explore(pipeline: Pipeline, text: str, *, n_best: int = 1) -> Exploration:
 
 def retranslate(pipeline: Pipeline, source: str, prefix: str) -> View:
     """Translate a view's `source` again, so that it starts with `prefix`, which is real text."""
-    segment = _segment(pipeline, source)
-    pipeline.translate_segments([segment], Options(attention=True), prefix)
-    return _view(pipeline, source, segment.outputs[0])
+    forced, replacements = _undo_replacements(pipeline, source, prefix)
+    view = _view(pipeline, source, _translated(pipeline, source, forced, attention=True).outputs[0])
+    words = list(WORD.finditer(view.text))
+    for index, word in reversed(replacements.items()):
+        view = _replaced(view, words[index].span(), word) if index < len(words) else view
+    return view
 
 
 def next_words(
     pipeline: Pipeline, source: str, prefix: str, count: int = 8
 ) -> list[tuple[str, float]]:
     """Likely words after `prefix` in the translation of a view's `source`, with probabilities."""
-    segment = _segment(pipeline, source)
-    pipeline.translate_segments([segment], Options(), prefix)
-    if (given := segment.model_input) is None:
+    prefix, _ = _undo_replacements(pipeline, source, prefix)
+    if (given := _translated(pipeline, source, prefix).model_input) is None:
         return []
     start = pipeline.preprocess.prefix(given, prefix)
     unused = list(zip(given.signs, given.spans, strict=True))
@@ -87,10 +92,64 @@ def next_words(
     found: dict[str, float] = {}
     for word, probability in pipeline.raw.next_words(given.text, start, count):
         if style != "uncapitalised" or not start:
-            word = pipeline.truecaser.restore(word, style, segment.masked)
-        if word in texts or word.isprintable():
+            word = pipeline.truecaser.restore(word, style, given.masked)
+        is_word = any(map(str.isalnum, word)) or not pipeline.sentences
+        if word in texts or (is_word and word.isprintable()):
             found.setdefault(texts.get(word, word), probability)
     return list(found.items())
+
+
+def _undo_replacements(pipeline: Pipeline, source: str, prefix: str) -> tuple[str, dict[int, str]]:
+    """The prefix with the names, numbers and terms that it replaced, and its own words by index.
+
+    The model must carry these over, and would add one that the prefix lacks. So it is made to write
+    the old word, and the new one takes its place afterwards. To find them, the choices are played
+    again: each is the next word in which the prefix differs from the translation so far.
+    """
+    terms = [span.text for span in _segment(pipeline, source).spans if span.kind == "term"]
+    carried = {*terms, *NAME.findall(source), *NUMBER.findall(source)}
+    replacements: dict[int, str] = {}
+    done = 0  # characters of the prefix
+    for _ in range(_MOST_CHOICES if carried else 0):
+        shown = _translated(pipeline, source, prefix[:done]).outputs[0].text
+        pairs = enumerate(zip(WORD.finditer(prefix), WORD.finditer(shown), strict=False))
+        changes = (
+            (i, new, old) for i, (new, old) in pairs if new[0] != old[0] and new.end() > done
+        )
+        if (change := next(changes, None)) is None:
+            break
+        index, new, old = change
+        rest, done = prefix[new.start() :], new.end()
+        if any(_stands_at(shown, word, *old.span()) and word not in rest for word in carried):
+            replacements[index] = new[0]
+            prefix, done = prefix[: new.start()] + old[0] + prefix[done:], new.start() + len(old[0])
+    return prefix, replacements
+
+
+def _replaced(view: View, place: tuple[int, int], new: str) -> View:
+    """With `new` at that place of its text."""
+    start, end = place
+    text, longer = view.text[:start] + new + view.text[end:], len(new) - (end - start)
+
+    def moved(word: ShownWord) -> ShownWord:
+        first, last = (at + longer * (at >= end) for at in (word.start, word.end))
+        return ShownWord(text[first:last] or word.label, first, last, word.probability)
+
+    return replace(view, text=text, target_words=tuple(map(moved, view.target_words)))
+
+
+def _translated(
+    pipeline: Pipeline, source: str, prefix: str, *, attention: bool = False
+) -> Segment:
+    segment = _segment(pipeline, source)
+    pipeline.translate_segments([segment], Options(attention=attention), prefix)
+    return segment
+
+
+def _stands_at(text: str, word: str, start: int, end: int) -> bool:
+    """Whether `word`, with or without a capital, overlaps `text[start:end]`."""
+    found = regex.finditer(rf"(?i)(?<!\d){regex.escape(word)}(?!\d)", text)
+    return any(each.start() < end and each.end() > start for each in found)
 
 
 def _segment(pipeline: Pipeline, source: str) -> Segment:

@@ -100,7 +100,8 @@ class Pipeline:
             if options.raw:
                 segment.model_input = ModelInput(segment.source, segment.source)
             elif self._needs_model(segment):
-                segment.model_input = self.preprocess(segment.source, _without_terms(segment.spans))
+                hidden = _hidden_at_first(segment.spans, prefix)
+                segment.model_input = self.preprocess(segment.source, hidden)
             else:
                 segment.outputs = [self._postprocess.without_model(segment)]
         searched = [segment for segment in segments if segment.model_input]
@@ -216,9 +217,15 @@ def open_pipeline(
     return Pipeline(saved, raw, glossary=glossary, memory=memory)
 
 
-def _without_terms(spans: Sequence[Span]) -> list[Span]:
-    """A glossary term stays hidden only if it holds one of our reserved characters."""
-    return [span for span in spans if span.kind != "term" or _RESERVED.search(span.source)]
+def _hidden_at_first(spans: Sequence[Span], prefix: str) -> list[Span]:
+    """All but the glossary terms. One that the prefix has must not be translated a second time."""
+    return [
+        span
+        for span in spans
+        if span.kind != "term"
+        or _RESERVED.search(span.source)
+        or span.text.lower() in prefix.lower()
+    ]
 
 
 def _encodable(text: str) -> str:

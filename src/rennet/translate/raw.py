@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -18,6 +19,7 @@ from rennet.search.beam import SearchInput, beam_search
 from rennet.search.pruning import pruned_search
 from rennet.text.annotation import ModelOutput
 from rennet.text.words import pool, runs, spell
+from rennet.text.writing import UNSPACED, WORD
 from rennet.tokens.reserved import END, POINTERS, SLOTS, UNKNOWN
 from rennet.tokens.tokenizer import Tokenizer
 
@@ -26,8 +28,11 @@ EXTRA_PIECES = 6  # that an output may have beyond the length ratio
 _MAX_OUTPUT_PIECES = 1024
 _BITS = {sign: 1 << piece for piece, sign in enumerate(SLOTS + POINTERS, UNKNOWN + 1)}
 _ALL_BITS = sum(_BITS.values())
-_WORD_PIECES = 6  # the longest word that `next_words` completes
-_NEXT_WORD = regex.compile(r" *(?:\p{Han}|\w+(?:['’-]\w+)*|['’-]\w+|\S)")
+_WORD_PIECES = 8  # the longest word that `next_words` completes
+_WORD_END = regex.compile(rf"(?r)[[\w{SLOTS}{POINTERS}]--[{UNSPACED}]]$", regex.V1)
+_MORE_WORD = regex.compile(rf"[\w'’{SLOTS}{POINTERS}-]|$")  # the byte of a letter shows nothing
+_MORE_NUMBER = regex.compile(rf"{_MORE_WORD.pattern}|[,:]|\.\d")
+_NEXT_WORD = regex.compile(rf" *(?:{WORD.pattern})")
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class RawTranslator:
     search: Search
     runner: BatchRunner = field(default_factory=BatchRunner)
     pruned: bool = False
+    whole_words: bool = True  # or else the text is one word, which a prefix starts
 
     @classmethod
     def open(
@@ -52,16 +58,17 @@ class RawTranslator:
             raise Error(f"there is no engine {engine!r}. Choose onnx or torch.")
         if threads is not None and threads < 1:
             raise Error("--threads must be 1 or more.")
-        settings = saved.manifest.settings
+        settings, whole = saved.manifest.settings, saved.manifest.job == "sentences"
+        make = partial(cls, tokenizer=saved.tokenizer, search=settings.search, whole_words=whole)
         if engine == "torch" or device.lower() not in ("auto", "cpu"):
             from rennet.engines.pytorch import TorchEngine
 
-            return cls(TorchEngine.open(saved, device, threads), saved.tokenizer, settings.search)
+            return make(TorchEngine.open(saved, device, threads))
         from rennet.engines.onnx.engine import OnnxEngine
 
         opened = OnnxEngine(settings.model, saved.weights, int8=not exact)
         runner = BatchRunner(threads or default_threads())
-        return cls(opened, saved.tokenizer, settings.search, runner, pruned=not exact)
+        return make(opened, runner=runner, pruned=not exact)
 
     def with_search(self, **changes: Any) -> Self:
         """One with other search settings, which shares this one's engine."""
@@ -77,7 +84,10 @@ class RawTranslator:
         batch_size: int | None = None,
         prefixes: Sequence[str] | None = None,
     ) -> list[list[ModelOutput]]:
-        """For each source, up to `n_best` hypotheses, each of which starts with its prefix."""
+        """For each source, up to `n_best` hypotheses, each of which starts with its prefix.
+
+        A prefix ends with a whole word.
+        """
         beam = max(self.search.beam, n_best) if beam is None else beam
         _check_sizes(n_best, beam, batch_size)
         settings = self.search.model_copy(update={"beam": beam})
@@ -104,11 +114,17 @@ class RawTranslator:
         done = len(given.prefix)
         (firsts,) = beam_search(self.engine, [given._replace(limit=done + 1)], wide)
         starts = [first.pieces[:-1] for first in firsts if first.pieces[done] != END]
-        inputs = [given._replace(limit=done + _WORD_PIECES, prefix=start) for start in starts]
+        inputs = [
+            given._replace(limit=done + _WORD_PIECES, prefix=start, not_next=()) for start in starts
+        ]
         chances: dict[str, float] = {}
         for (best,) in beam_search(self.engine, inputs, greedy) if inputs else []:
             rest = spell(self.tokenizer.target.surfaces(best.pieces[done:-1]), copies)
-            if word := _NEXT_WORD.match(rest.text):
+            word = _NEXT_WORD.match(rest.text)
+            cut_off = (
+                len(best.pieces) > done + _WORD_PIECES and word and word.end() == len(rest.text)
+            )
+            if word and not cut_off:
                 end = rest.firsts[sum(token.start < word.end() for token in rest.tokens)]
                 chance = math.exp(best.log_probs[done : done + end].sum())
                 chances[word[0].strip()] = chances.get(word[0].strip(), 0) + chance
@@ -125,11 +141,20 @@ class RawTranslator:
             )
         limit = math.ceil(self.search.length_ratio * len(pieces)) + EXTRA_PIECES
         limit = min(limit, _MAX_OUTPUT_PIECES) if text.strip() else 0
-        forced: list[int] = []
-        if prefix := prefix.rstrip():
-            (forced,) = tokenizer.target.encode([tokenizer.target_text(prefix, copies)])
+        start = tokenizer.target_text(prefix.rstrip(), copies) if prefix else ""
+        (forced,) = tokenizer.target.encode([start]) if start else ([],)
         sets = _sign_sets(text, copies) if tokenizer.copying else ()
-        return SearchInput([*pieces, END], limit + len(forced), forced, *sets)
+        given = SearchInput([*pieces, END], limit + len(forced), forced, *sets)
+        return given._replace(not_next=self._continuations(start)) if start else given
+
+    def _continuations(self, prefix: str) -> list[int]:
+        """The pieces that would make a prefix's last word longer."""
+        target = self.tokenizer.target
+        if not self.whole_words or not _WORD_END.search(prefix):
+            return []
+        more = _MORE_NUMBER if prefix[-1].isdigit() else _MORE_WORD
+        pieces = range(UNKNOWN + 1, len(target))
+        return [piece for piece in pieces if more.match(target.surfaces([piece])[0])]
 
     def _output(
         self, text: str, copies: dict[str, str], found: Hypothesis, attention: bool
