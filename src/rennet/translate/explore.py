@@ -68,10 +68,9 @@ def explore(pipeline: Pipeline, text: str, *, n_best: int = 1) -> Exploration:
 def retranslate(pipeline: Pipeline, source: str, prefix: str) -> View:
     """Translate a view's `source` again, so that it starts with `prefix`, which is real text."""
     forced, replacements = _undo_replacements(pipeline, source, prefix)
-    view = _view(pipeline, source, _translated(pipeline, source, forced, attention=True).outputs[0])
-    words = list(WORD.finditer(view.text))
-    for index, word in reversed(replacements.items()):
-        view = _replaced(view, words[index].span(), word) if index < len(words) else view
+    view = _forced_view(pipeline, source, forced)
+    for old, new in reversed(replacements):
+        view = _replaced(view, old, new) if view.text.startswith(old.label, old.start) else view
     return view
 
 
@@ -80,7 +79,9 @@ def next_words(
 ) -> list[tuple[str, float]]:
     """Likely words after `prefix` in the translation of a view's `source`, with probabilities."""
     prefix, _ = _undo_replacements(pipeline, source, prefix)
-    if (given := _translated(pipeline, source, prefix).model_input) is None:
+    segment = _segment(pipeline, source)
+    pipeline.translate_segments([segment], Options(), prefix)
+    if (given := segment.model_input) is None:
         return []
     start = pipeline.preprocess.prefix(given, prefix)
     unused = list(zip(given.signs, given.spans, strict=True))
@@ -99,8 +100,10 @@ def next_words(
     return list(found.items())
 
 
-def _undo_replacements(pipeline: Pipeline, source: str, prefix: str) -> tuple[str, dict[int, str]]:
-    """The prefix with the names, numbers and terms that it replaced, and its own words by index.
+def _undo_replacements(
+    pipeline: Pipeline, source: str, prefix: str
+) -> tuple[str, list[tuple[ShownWord, str]]]:
+    """The prefix with the names, numbers and terms that it replaced, and each with its replacement.
 
     The model must carry these over, and would add one that the prefix lacks. So it is made to write
     the old word, and the new one takes its place afterwards. To find them, the choices are played
@@ -108,27 +111,28 @@ def _undo_replacements(pipeline: Pipeline, source: str, prefix: str) -> tuple[st
     """
     terms = [span.text for span in _segment(pipeline, source).spans if span.kind == "term"]
     carried = {*terms, *NAME.findall(source), *NUMBER.findall(source)}
-    replacements: dict[int, str] = {}
-    done = 0  # characters of the prefix
+    replacements, done = [], 0
     for _ in range(_MOST_CHOICES if carried else 0):
-        shown = _translated(pipeline, source, prefix[:done]).outputs[0].text
-        pairs = enumerate(zip(WORD.finditer(prefix), WORD.finditer(shown), strict=False))
-        changes = (
-            (i, new, old) for i, (new, old) in pairs if new[0] != old[0] and new.end() > done
-        )
-        if (change := next(changes, None)) is None:
+        shown = _forced_view(pipeline, source, prefix[:done])
+        later = (word for word in shown.target_words[:-1] if word.start >= done)
+        old = next((word for word in later if not _has(prefix, word)), None)
+        if old is None or not (new := WORD.match(prefix, old.start)):
             break
-        index, new, old = change
-        rest, done = prefix[new.start() :], new.end()
-        if any(_stands_at(shown, word, *old.span()) and word not in rest for word in carried):
-            replacements[index] = new[0]
-            prefix, done = prefix[: new.start()] + old[0] + prefix[done:], new.start() + len(old[0])
+        rest, done = prefix[old.start :], new.end()
+        if any(_overlaps(old, shown.text, each) and each not in rest for each in carried):
+            replacements.append((old, new[0]))
+            prefix, done = prefix[: old.start] + old.label + prefix[done:], old.end
     return prefix, replacements
 
 
-def _replaced(view: View, place: tuple[int, int], new: str) -> View:
-    """With `new` at that place of its text."""
-    start, end = place
+def _has(text: str, word: ShownWord) -> bool:
+    """Whether `text` has the word in the same place, and not as the start of a longer one."""
+    there = WORD.match(text, word.start)
+    return bool(there and there.end() <= word.end and text.startswith(word.label, word.start))
+
+
+def _replaced(view: View, old: ShownWord, new: str) -> View:
+    _, start, end, _ = old
     text, longer = view.text[:start] + new + view.text[end:], len(new) - (end - start)
 
     def moved(word: ShownWord) -> ShownWord:
@@ -138,18 +142,16 @@ def _replaced(view: View, place: tuple[int, int], new: str) -> View:
     return replace(view, text=text, target_words=tuple(map(moved, view.target_words)))
 
 
-def _translated(
-    pipeline: Pipeline, source: str, prefix: str, *, attention: bool = False
-) -> Segment:
+def _forced_view(pipeline: Pipeline, source: str, prefix: str) -> View:
     segment = _segment(pipeline, source)
-    pipeline.translate_segments([segment], Options(attention=attention), prefix)
-    return segment
+    pipeline.translate_segments([segment], Options(attention=True), prefix)
+    return _view(pipeline, source, segment.outputs[0])
 
 
-def _stands_at(text: str, word: str, start: int, end: int) -> bool:
-    """Whether `word`, with or without a capital, overlaps `text[start:end]`."""
-    found = regex.finditer(rf"(?i)(?<!\d){regex.escape(word)}(?!\d)", text)
-    return any(each.start() < end and each.end() > start for each in found)
+def _overlaps(word: ShownWord, text: str, phrase: str) -> bool:
+    """Whether a word of `text` is part of `phrase` there, with or without a capital."""
+    found = regex.finditer(rf"(?i)(?<!\d){regex.escape(phrase)}(?!\d)", text)
+    return any(each.start() < word.end and each.end() > word.start for each in found)
 
 
 def _segment(pipeline: Pipeline, source: str) -> Segment:
