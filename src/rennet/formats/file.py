@@ -13,7 +13,13 @@ from pathlib import PurePath
 from typing import IO, cast
 
 from rennet.errors import Error
-from rennet.formats.encoding import decode_chunks, escape_controls
+from rennet.formats.encoding import (
+    Encoding,
+    choose_encoding,
+    decode_chunks,
+    escape_controls,
+    exact_codec,
+)
 
 MAX_LINE = 1_000_000  # characters
 MAX_UNPACKED = 16 * 2**30  # bytes
@@ -58,9 +64,15 @@ class File:
                 f"({error}). Copy or download it again."
             ) from None
 
+    def encoding_for(self, declared: str | None) -> Encoding:
+        """An encoding that the format declares wins over --encoding, if it is a known one."""
+        given = None if declared and exact_codec(declared) else self.encoding
+        return choose_encoding(self.head, self.name, given, declared) or self.encoding
+
     def chunks(self, declared: str | None = None) -> Iterator[str]:
-        """The text in pieces. An encoding that the format declares wins over --encoding."""
-        return decode_chunks(self.blocks(), self.name, declared or self.encoding)
+        """The text in pieces."""
+        encoding = self.encoding_for(declared) if declared else self.encoding
+        return decode_chunks(self.blocks(), self.name, encoding)
 
     def lines(self, declared: str | None = None) -> Iterator[str]:
         """Lines without their ends. Only LF ends one; or CR, in a file that has no LF."""

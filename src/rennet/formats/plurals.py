@@ -51,4 +51,6 @@ def read_rule(rule: str) -> Plurals | None:
     except (ValueError, ArithmeticError):
         return None
     count = int(match[1])
+    if not set(forms) <= set(range(count)):
+        return None
     return Plurals(count, forms[1] if count > 1 else None, forms[1] in forms[2:])

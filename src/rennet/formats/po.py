@@ -1,22 +1,28 @@
 """The PO parser. It keeps the lines of a file, so that one entry can change and all else stay."""
 
+import codecs
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-import polib
-
 from rennet.errors import Error
-from rennet.formats.encoding import is_encoding
+from rennet.formats.encoding import Encoding, codec_of
 
 _STRING = re.compile(r'"((?:[^"\\]|\\.)*+)"')
 _STRINGS = re.compile(
     rf"\s*+(msgctxt|msgid_plural|msgid|msgstr(?:\[[0-9]+\])?)?(?:\s*+{_STRING.pattern})+\s*"
 )
 _AFTER_NEWLINE = re.compile(r'(?<=\\n"\n)|(?<=\\n"\r\n)')
-_ESCAPE = re.compile(r"((?:\\(?:[0-3][0-7]{2}|[0-7]{1,2}(?![0-7])|x[0-9a-fA-F]{2}|a))+)|\\.")
-_CHARSET = re.compile(rb'"Content-Type:[^"]*?charset=([\w.:-]+)', re.IGNORECASE)
+_ESCAPED = dict(zip('abfnrtv"\\', '\a\b\f\n\r\t\v"\\', strict=True))
+_ESCAPES = {code: f"\\{code:03o}" for code in range(32)} | {
+    ord(character): f"\\{letter}" for letter, character in _ESCAPED.items()
+}
+_ESCAPE = re.compile(r"\\(?:([0-7]{1,3})|x([0-9a-fA-F]{1,2})|(.))")
+_BYTE = re.compile("[\udc80-\udcff]")  # how a byte above 127 is held until it is decoded
+_HEADER = re.compile(rb'(?<![^\r\n])[ \t]*+msgid\s*+""\s*+msgstr((?:\s*+["#][^\r\n]*+)++)')
+_CHARSET = re.compile(r"charset=\s*([\w.:-]+)", re.IGNORECASE | re.ASCII)
+_UTF8 = codecs.lookup("utf-8")
 _SHAPE = re.compile(r"(msgctxt )?msgid (msgstr|msgid_plural( msgstr\[[0-9]+\])+)")
 
 
@@ -25,13 +31,27 @@ class Entry:
     line: int
     comments: list[str] = field(default_factory=list)  # blank lines and obsolete entries too
     fields: dict[str, list[str]] = field(default_factory=dict)  # each keyword's lines
+    charset: codecs.CodecInfo = _UTF8  # of the bytes that its strings spell as escapes
 
     def __str__(self) -> str:
         return "".join(line for lines in (self.comments, *self.fields.values()) for line in lines)
 
     def __getitem__(self, keyword: str) -> str:
+        text = self._unescaped(keyword)
+        if not _BYTE.search(text):
+            return text
+        # One character may be part escape and part letter, so the string is decoded as a whole.
+        return self.charset.decode(self.charset.encode(text, "surrogateescape")[0])[0]
+
+    def _unescaped(self, keyword: str) -> str:
         lines = (line for line in self.fields.get(keyword, []) if not _is_comment(line))
         return _value("".join(lines))
+
+    def spell_out_bytes(self) -> None:
+        """Write characters in the place of escapes that hold only in the entry's charset."""
+        for keyword in self.fields:
+            if _BYTE.search(self._unescaped(keyword)):
+                self.write(keyword, self[keyword])
 
     @property
     def is_header(self) -> bool:
@@ -51,7 +71,7 @@ class Entry:
         if any("#~" in line for line in self.comments):
             lines = [re.sub(r"^\s*#~(?!\|)", " ", line) for line in self.comments]
             with suppress(Error):
-                return list(entries(lines, "", self.line - len(lines)))
+                return list(entries(lines, "", self.charset, self.line - len(lines)))
         return []
 
     def write(self, keyword: str, text: str) -> None:
@@ -61,7 +81,9 @@ class Entry:
             old[-1] = old[-1].rstrip("\r\n") + self._newline
         wrapped = _AFTER_NEWLINE.split("".join(self.fields.get(keyword, [])[1:]))
         spelling = {_value(spelt): spelt for spelt in wrapped}  # of the lines that stay
-        lines = [spelling.get(part, f'"{_escape(part)}"{self._newline}') for part in parts]
+        lines = [
+            spelling.get(part, f'"{part.translate(_ESCAPES)}"{self._newline}') for part in parts
+        ]
         first = lines.pop() if len(lines) == 1 else f'""{self._newline}'
         self.fields[keyword] = [f"{keyword} {first}", *lines]
 
@@ -92,9 +114,14 @@ class Entry:
         return own
 
 
-def entries(lines: Iterable[str], name: str, first: int = 1) -> Iterator[Entry]:
+def entries(
+    lines: Iterable[str], name: str, encoding: Encoding = None, first: int = 1
+) -> Iterator[Entry]:
     """From lines with their endings. The last entry holds only the comments that end the file."""
-    entry, between, number = Entry(first), [], first - 1
+    charset = codec_of(encoding)
+    if charset.name.startswith("utf-16"):  # gettext cannot read it: an editor made it from UTF-8
+        charset = _UTF8
+    entry, between, number = Entry(first, charset=charset), [], first - 1
     for number, line in enumerate(lines, first):
         if _is_comment(line):
             between.append(line)
@@ -107,7 +134,7 @@ def entries(lines: Iterable[str], name: str, first: int = 1) -> Iterator[Entry]:
         keyword = match[1]
         if keyword in ("msgctxt", "msgid") and list(entry.fields) not in ([], ["msgctxt"]):
             yield _checked(entry, name)
-            entry = Entry(number)
+            entry = Entry(number, charset=charset)
         if keyword in entry.fields:
             raise _broken(name, number, f"the entry has {keyword} twice")
         if entry.fields:
@@ -118,7 +145,7 @@ def entries(lines: Iterable[str], name: str, first: int = 1) -> Iterator[Entry]:
         between = []
     if entry.fields:
         yield _checked(entry, name)
-    yield Entry(number + 1, between)
+    yield Entry(number + 1, between, charset=charset)
 
 
 def _is_comment(line: str) -> bool:
@@ -129,6 +156,13 @@ def _checked(entry: Entry, name: str) -> Entry:
     if not _SHAPE.fullmatch(" ".join(entry.fields)):
         cause = "an entry needs msgid and msgstr, or msgid, msgid_plural and msgstr[0]"
         raise _broken(name, entry.line, cause)
+    try:
+        for keyword, lines in entry.fields.items():
+            if "\\" in "".join(lines):
+                entry[keyword]
+    except UnicodeError:
+        cause = f"the bytes that this entry writes as escapes are not {entry.charset.name} text"
+        raise _broken(name, entry.line, cause) from None
     return entry
 
 
@@ -137,23 +171,15 @@ def _broken(name: str, line: int, cause: str) -> Error:
 
 
 def _value(lines: str) -> str:
-    return "".join(map(_unescape, _STRING.findall(lines)))
+    return "".join(_ESCAPE.sub(_unescape, spelt) for spelt in _STRING.findall(lines))
 
 
-def _unescape(spelt: str) -> str:
-    """polib's escapes, and those of C that it lacks: bytes, which are read as UTF-8."""
-
-    def characters(match: re.Match[str]) -> str:
-        if not match[1]:
-            return str(polib.unescape(match[0]))
-        data = match[1].encode().decode("unicode_escape").encode("latin-1")
-        return data.decode(errors="replace")
-
-    return _ESCAPE.sub(characters, spelt)
-
-
-def _escape(text: str) -> str:
-    return re.sub("[\0-\x1f]", lambda control: f"\\{ord(control[0]):03o}", polib.escape(text))
+def _unescape(escape: re.Match[str]) -> str:
+    octal, hexadecimal, letter = escape.groups()
+    if letter:
+        return _ESCAPED.get(letter, escape[0])
+    byte = int(octal, 8) % 256 if octal else int(hexadecimal, 16)
+    return bytes([byte]).decode("ascii", "surrogateescape")
 
 
 def header_field(header: Entry, name: str) -> str:
@@ -168,6 +194,8 @@ def set_header_field(header: Entry, name: str, value: str) -> None:
 
 
 def declared_charset(data: bytes) -> str | None:
-    match = _CHARSET.search(data)
-    label = match[1].decode() if match else ""
-    return label if is_encoding(label) and not label.lower().startswith("utf-16") else None
+    """From the bytes of a file, in which the header may be cut into strings anywhere."""
+    header = _HEADER.search(data.removeprefix(codecs.BOM_UTF8))
+    strings = re.sub(rb'"\s*+"', b"", header[1]) if header else b""
+    match = _CHARSET.search(strings.decode("latin-1"))
+    return match[1] if match and match[1] != "CHARSET" else None  # as a template has it

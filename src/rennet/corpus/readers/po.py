@@ -12,12 +12,13 @@ from rennet.formats.po import Entry, declared_charset, entries, header_field
 
 
 def read_po(file: File, reading: Reading) -> Part:
-    lines = (line + "\n" for line in file.lines(declared_charset(file.head)))
-    catalogue = entries(lines, file.name)
+    declared = declared_charset(file.head)
+    lines = (line + "\n" for line in file.lines(declared))
+    catalogue = entries(lines, file.name, file.encoding_for(declared))
     first = next(catalogue)
     header = first if first.is_header else Entry(1)
     source = header_field(header, "X-Source-Language")
-    offered = [standard(source) if source else None, _language(file, header)]
+    offered = [_of_locale(source) if source else None, _language(file, header)]
     order = (1, 0) if reading.reverse else (0, 1)
     if offered[0] == offered[1]:
         offered = [None, None]
@@ -35,10 +36,16 @@ def read_po(file: File, reading: Reading) -> Part:
     return part
 
 
+def _of_locale(locale: str) -> str:
+    """The language of `de_DE.UTF-8` or `sr@latin`. Programs speak English in the locale C."""
+    language = locale.partition("@")[0].partition(".")[0]
+    return "en" if language.upper() in ("C", "POSIX") else standard(language)
+
+
 def _language(file: File, header: Entry) -> str | None:
     """Older catalogues show it only in their team's name or their own."""
     if named := header_field(header, "Language"):
-        return standard(named.partition("@")[0])
+        return _of_locale(named)
     team = from_name(header_field(header, "Language-Team").partition("<")[0])
     own = from_tag(file.plain_name.rpartition(".")[0].rpartition(".")[2])
     return next(filter(is_common, (team, own)), None)
