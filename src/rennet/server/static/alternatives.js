@@ -1,6 +1,7 @@
 // The translations that the search found for one sentence, and buttons to step between sentences.
+import { directionOf } from "./direction.js";
 import { element, fill, percent } from "./dom.js";
-import { weave } from "./text.js";
+import { position, weave } from "./text.js";
 
 export class Alternatives {
   #title = element("span", { class: "note" });
@@ -9,7 +10,8 @@ export class Alternatives {
   #adopt;
   node;
 
-  constructor({ step, adopt }) {
+  constructor(model, { step, adopt }) {
+    this.#list.lang = model.target.code;
     this.#adopt = adopt;
     this.#steps = [[-1, "‹", "Previous sentence"], [1, "›", "Next sentence"]].map(([by, sign, label]) =>
       element("button", { class: "button", "aria-label": label, onclick: () => step(by) }, sign));
@@ -24,7 +26,7 @@ export class Alternatives {
     this.node.hidden = !sentence;
     if (!sentence) return;
     for (const node of [this.#title, ...this.#steps]) node.hidden = sentences.length < 2;
-    this.#title.textContent = `Sentence ${sentences.indexOf(sentence) + 1} of ${sentences.length}`;
+    this.#title.textContent = position(sentence, sentences);
     const focused = [...this.#list.children].indexOf(document.activeElement);
     fill(this.#list, sentence.views.map((view) => this.#draw(sentence, view)));
     this.#list.children[focused]?.focus();
@@ -37,7 +39,10 @@ export class Alternatives {
     const remark = view.targetWords.length ? percent(view.confidence) : "from the memory, or kept as it is";
     return element(
       "button",
-      { class: "choice", dir: "auto", "aria-current": `${view.text === sentence.view.text}`, onclick: () => this.#adopt(sentence, view) },
+      {
+        class: "choice", dir: directionOf(view.text, this.#list.lang),
+        "aria-current": `${view.text === sentence.view.text}`, onclick: () => this.#adopt(sentence, view),
+      },
       element("span", { class: "text" }, words),
       element("span", { class: "note", dir: "ltr", title: "Confidence" }, remark),
     );

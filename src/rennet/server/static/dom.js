@@ -26,3 +26,14 @@ export function weigh(node, weight) {
 export const byId = (id) => document.getElementById(id);
 
 export const percent = (share) => (share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
+
+/** Put a node's text on the clipboard, and say so on the button that asked for it. */
+export async function copy(node, button) {
+  try {
+    await navigator.clipboard.writeText(node.textContent);
+    button.textContent = "Copied";
+  } catch { // browsers keep the clipboard from pages on plain HTTP, except on loopback
+    getSelection().selectAllChildren(node);
+    button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
+  }
+}

@@ -1,20 +1,24 @@
 // A translation whose words can be pointed at and opened, by mouse, finger or keyboard.
+import { directionOf } from "./direction.js";
 import { element, fill, percent } from "./dom.js";
 import { length, weave } from "./text.js";
 
 const DOUBTFUL = 0.4; // a word that the model gave less than this is underlined
 
 /** `actions` has point(sentence, index), rest(), enter(sentence) and open(node, sentence, index). */
-export function drawOutput(output, { translatedText, sentences }, actions) {
+export function drawOutput(output, { text, sentences, explored }, actions) {
   const spans = sentences.map(({ targetStart, views }) => ({ start: targetStart, end: targetStart + length(views[0].text) }));
-  fill(output, weave(translatedText, spans, (_, span, at) => drawSentence(sentences[at], actions)).flat(Infinity).filter(Boolean));
+  const draw = explored ? drawSentence : drawPlainSentence;
+  fill(output, weave(text, spans, (_, span, at) => draw(sentences[at], actions)).flat(Infinity).filter(Boolean));
+  output.dir = text ? directionOf(output.textContent, output.lang) : "ltr";
   output.querySelector(".word")?.setAttribute("tabindex", 0);
   output.onkeydown = (event) => move(output, event);
 }
 
+const drawPlainSentence = ({ view, picked }) => weave(view.text, picked, (word) => element("span", { class: "picked" }, word));
+
 function drawSentence(sentence, { point, rest, enter, open }) {
   const { text, targetWords } = sentence.view;
-  sentence.nodes = [];
   return weave(text, targetWords.slice(0, -1), (label, word, index) => {
     const picked = sentence.picked.some(({ start, end }) => start < word.end && word.start < end);
     const kind = picked ? "picked" : word.probability < DOUBTFUL ? "doubtful" : "";

@@ -3,6 +3,8 @@
 export const cut = (text, start, end) => [...text].slice(start, end).join("");
 export const length = (text) => [...text].length;
 
+export const position = (sentence, all) => (all.length > 1 ? `Sentence ${all.indexOf(sentence) + 1} of ${all.length}` : "");
+
 /** `text` in parts, with `draw(part, span, index)` in place of each span. */
 export function weave(text, spans, draw) {
   const characters = [...text];
