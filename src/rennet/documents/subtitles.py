@@ -10,7 +10,7 @@ from rennet.documents.job import DocumentJob
 from rennet.documents.passages import translate_passages
 from rennet.errors import Error
 from rennet.formats.encoding import decode, encode_like, split_lines
-from rennet.formats.inline_tags import Fragment, Kind, Passage, plain, render
+from rennet.formats.inline_tags import Fragment, Kind, Passage, has_letters, plain, render
 
 _TIME = r"[0-9]+:[0-9]+:[0-9]+(?:[,.:][0-9]+)?"
 _TIMES = re.compile(rf"\s*{_TIME}\s*-->\s*{_TIME}")
@@ -31,7 +31,8 @@ class _Line:
 
 def translate_document(data: bytes, job: DocumentJob) -> bytes:
     lines = split_lines(decode(data, job.name, job.encoding))
-    groups = [group for cue in _cues(lines, job.name) for group in _speeches(cue)]
+    cues = list(_cues(lines, job.name))
+    groups = [group for cue in cues for group in _speeches(cue)]
     passages = [_passage(" ".join(line.words for line in group)) for group in groups]
     translations = translate_passages(passages, job)
     for group, passage, translation in zip(groups, passages, translations, strict=True):
@@ -39,6 +40,7 @@ def translate_document(data: bytes, job: DocumentJob) -> bytes:
             for line, words in zip(group, _wrap(render(translation, _escape), group), strict=True):
                 # A blank line would end the cue, so a line with no words left for it goes.
                 lines[line.index] = line.lead + words + line.tail if words else _tags(line)
+    job.filled = sum(any(has_letters(_passage(line.words)) for line in cue) for cue in cues)
     return encode_like(data, "".join(lines), job.encoding)
 
 
