@@ -4,10 +4,14 @@ python run_export.py DIR "Une phrase." "Une autre."
 """
 
 import json
+import os
 import re
 import sys
 import unicodedata
 from pathlib import Path
+
+# Unless this is set before its import, ONNX Runtime reports to its makers.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import numpy as np
 from onnxruntime import InferenceSession

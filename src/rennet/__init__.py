@@ -1,5 +1,6 @@
 """Train a translator on your own parallel text, translate with it, and see where it looks."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,10 @@ if TYPE_CHECKING:
     from rennet.translate.result import Translation
     from rennet.translate.translator import Translator, load
     from rennet.workflows.train.run import train
+
+# ONNX Runtime reads this once, as it is imported. Otherwise it keeps an id in the user's home and
+# reports to its makers. Every way into rennet passes here first.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __version__ = "0.1.0"
 __all__ = ["Error", "Translation", "Translator", "load", "train"]

@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import onnxruntime
-
 from rennet.engines.onnx.decoder import step_graph
 from rennet.engines.onnx.encoder import start_graph
+from rennet.engines.onnx.engine import open_session
 from rennet.errors import Error
 from rennet.files import atomic_write
 from rennet.folder import SavedModel
@@ -86,7 +85,7 @@ def _describe(saved: SavedModel) -> dict[str, Any]:
 
 
 def _interface(name: str, data: bytes) -> dict[str, Any]:
-    session = onnxruntime.InferenceSession(data, providers=["CPUExecutionProvider"])
+    session = open_session(data)
     inputs, outputs = _tensors(session.get_inputs()), _tensors(session.get_outputs())
     return {"file": f"{name}.onnx", "inputs": inputs, "outputs": outputs}
 

@@ -20,8 +20,8 @@ _SOURCE_MULTIPLE = 8
 
 class OnnxEngine:
     def __init__(self, config: Architecture, weights: Weights, *, int8: bool = False) -> None:
-        self._start = _session(start_graph(config, weights, int8=int8))
-        self._step = _session(step_graph(config, weights, int8=int8))
+        self._start = open_session(start_graph(config, weights, int8=int8))
+        self._step = open_session(step_graph(config, weights, int8=int8))
         self._memory_names = list(memory_shapes(config))
         self._step_inputs = [given.name for given in self._step.get_inputs()]
         self._pieces = len(weights["decoder.output.bias"])
@@ -46,7 +46,9 @@ def _filled(part: Floats, *, is_padding: bool) -> Floats:
     return np.concatenate([part, np.full(shape, value, np.float32)], axis)
 
 
-def _session(graph: bytes) -> Any:
+def open_session(graph: bytes) -> Any:
+    # For a program that imported ONNX Runtime before rennet could turn its telemetry off.
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # a batch for each core beats a product split between them
     options.log_severity_level = 3
