@@ -4,12 +4,16 @@ Axes: B sentences, S source positions, T target positions, E embedding size, H h
 A attention heads, V target vocabulary.
 """
 
-from rennet.model.attention import (
+from rennet.errors import require_torch
+
+require_torch("rennet.model")
+
+from rennet.model.attention import (  # noqa: E402
     AdditiveAttention,
     DotAttention,
     GeneralAttention,
     MultiHeadAttention,
 )
-from rennet.model.seq2seq import Seq2Seq
+from rennet.model.seq2seq import Seq2Seq  # noqa: E402
 
 __all__ = ["AdditiveAttention", "DotAttention", "GeneralAttention", "MultiHeadAttention", "Seq2Seq"]

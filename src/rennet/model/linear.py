@@ -62,7 +62,8 @@ def _using(product: _Product) -> Iterator[None]:
 def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # an older PyTorch does not tell
+    return device.type == "cpu" and bool(capabilities.get("avx512_bf16"))
 
 
 def bfloat16_factor(matrix: Tensor) -> Tensor:

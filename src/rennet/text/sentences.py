@@ -86,7 +86,7 @@ class Boundaries:
             return False
         import sentencex
 
-        return len(sentencex.segment(self._language, f"a {word}. {after or 'A'} a")) > 1
+        return len(list(sentencex.segment(self._language, f"a {word}. {after or 'A'} a"))) > 1
 
 
 def clause_ends(text: str, start: int, end: int, limit: int) -> Iterator[int]:

@@ -11,7 +11,7 @@ import regex
 
 from rennet.config import MAX_BEAM, Search, default_threads
 from rennet.engines.protocol import Engine
-from rennet.errors import Error
+from rennet.errors import Error, require_torch
 from rennet.folder import SavedModel
 from rennet.search.back_pointers import Hypothesis
 from rennet.search.batching import BatchRunner
@@ -61,6 +61,7 @@ class RawTranslator:
         settings, whole = saved.manifest.settings, saved.manifest.job == "sentences"
         make = partial(cls, tokenizer=saved.tokenizer, search=settings.search, whole_words=whole)
         if engine == "torch" or device.lower() not in ("auto", "cpu"):
+            require_torch("--engine torch" if engine == "torch" else f"--device {device}")
             from rennet.engines.pytorch import TorchEngine
 
             return make(TorchEngine.open(saved, device, threads))

@@ -9,7 +9,7 @@ from pathlib import Path
 from rennet.config import Text
 from rennet.corpus.pairs import Corpus, Data, Reading
 from rennet.corpus.profile import Profile
-from rennet.errors import Error
+from rennet.errors import Error, require_torch
 from rennet.folder import MANIFEST, Manifest
 from rennet.presets import Layer
 from rennet.report.comparison import FIGURES, PAGE, Comparison, Variant, write_comparison
@@ -57,6 +57,7 @@ def compare(
     device: str,
 ) -> Sequence[Result]:
     """Train each variant in a folder of its name. `shared` lacks only the overrides."""
+    require_torch("training")
     with Progress() as progress:
         texts = {name: _text(name, replace(shared, overrides=variants[name])) for name in variants}
         stored = _stored(folder, list(variants), resume)

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from rennet.corpus.read import read
-from rennet.errors import Error
+from rennet.errors import Error, require_torch
 from rennet.folder import BUNDLED
 from rennet.heatmap.terminal import draw
 from rennet.scoring import score
@@ -29,6 +29,7 @@ _DRAWN = 2  # the first of the sentences
 
 
 def demo(output: Path | None, *, steps: int = _STEPS) -> None:
+    require_torch("the tour trains a model, and that")
     output, console = _new_folder(output), Console(highlight=False, markup=False)
     bundled = load()
     console.rule("1. Translate with the bundled French-English model")

@@ -18,7 +18,7 @@ from rennet.config import Text, default_threads
 from rennet.corpus.clean import clean
 from rennet.corpus.pairs import Data, Reading
 from rennet.corpus.split import Split, split_pairs
-from rennet.errors import Error
+from rennet.errors import Error, require_torch
 from rennet.folder import Manifest
 from rennet.training.checkpoints import CheckpointWriter, claim, last_checkpoint
 from rennet.training.data.examples import make_examples
@@ -116,6 +116,7 @@ def carry_out(
 ) -> None:
     """`spent` is the seconds that the command took to get here, which are part of its budget."""
     _check_options(request.seed, threads, device)
+    require_torch("training")
     leads = rank_info().rank == 0
     try:
         with stop_signals() as stops, ExitStack() as stack:
