@@ -1,11 +1,12 @@
 import http.client
 import json
+import os
 import signal
 import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import httpx
 import pytest
@@ -66,7 +67,8 @@ def test_a_server_from_start_to_sigterm(tmp_path):
                     client.post("/translate", content=SECRET, headers=broken),
                     client.get(f"/{SECRET}"),
                 ]
-            assert [reply.status_code for reply in replies] == [200, 403, 400, 404]
+            assert [reply.status_code for reply in replies] == [200, 200, 400, 404]
+            assert [reply.json()["responseStatus"] for reply in replies[:2]] == [200, 403]
 
             server.send_signal(signal.SIGTERM)
             assert refuses_connections(port)
@@ -78,6 +80,45 @@ def test_a_server_from_start_to_sigterm(tmp_path):
             assert server.stdout.read() == ""  # nothing at all is logged of a request
         finally:
             server.kill()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals and ulimit")
+@pytest.mark.parametrize("signals", [["SIGTERM"], ["SIGHUP", "SIGINT"]], ids=" ".join)
+def test_a_crowded_and_busy_server_stays_quiet_and_ends_at_a_signal(tmp_path, signals):
+    limited = ["sh", "-c", 'ulimit -n 64; exec "$@"', "sh", sys.executable]
+    with (
+        subprocess.Popen(
+            [*limited, "-m", "rennet", "serve", "--port", "0"],
+            env={**os.environ, "TMPDIR": str(tmp_path)},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        ) as server,
+        ExitStack() as stack,
+    ):
+        stack.callback(server.kill)
+        url = next(line for line in server.stdout if line.startswith("Serving")).split()[2]
+        client = stack.enter_context(httpx.Client(base_url=url, trust_env=False, timeout=60))
+        port = client.base_url.port
+        for _ in range(60):
+            stack.enter_context(socket.create_connection(("127.0.0.1", port)))
+        text = "".join(f"Le chat {number} dort dans la maison.\n" for number in range(200_000))
+        upload = client.stream(
+            "POST",
+            "/translate_file",
+            files={"file": ("a.txt", text)},
+            data={"source": "fr", "target": "en"},
+            headers={"accept": "application/x-ndjson"},
+        )
+        lines = map(json.loads, stack.enter_context(upload).iter_lines())
+        assert next(line for line in lines if line["total"])["total"] == 200_000
+        assert list(tmp_path.glob("rennet-*/*/*"))
+        for name in signals:
+            server.send_signal(getattr(signal, name))
+            assert refuses_connections(port)
+        assert server.wait(20) == 0
+        assert server.stdout.read() == ""
+        assert list(tmp_path.glob("rennet-*")) == []
 
 
 def test_a_port_in_use_is_named():

@@ -5,9 +5,7 @@ from dataclasses import replace
 import httpx
 import pytest
 
-from rennet import Translator
-from rennet.server.app import create_app
-from rennet.server.listen import listen, server_for, url_of
+from rennet.server.listen import HttpServer, listen, url_of
 from rennet.server.models import Models, open_models
 from rennet.server.service import Service
 
@@ -28,7 +26,7 @@ def start(model):
 
         def start(*models, **options):
             served = Models([replace(model, **changes) for changes in models or [{}]])
-            server = server_for(create_app(Service(served, **options)))
+            server = HttpServer(Service(served, **options))
             listener = listen("127.0.0.1", 0)
             client = httpx.Client(
                 base_url=url_of(listener), timeout=60, trust_env=False, verify=False
@@ -64,4 +62,4 @@ def ask(client):
 @pytest.fixture(scope="session")
 def alone(model):
     """What the Python interface gives."""
-    return lambda text: Translator(model.pipeline).translate(text).text
+    return lambda text: model.translator.translate(text).text

@@ -86,3 +86,25 @@ def test_a_short_request_does_not_wait_for_a_long_text():
 
     asyncio.run(run())
     batcher.close()
+
+
+def test_a_cancelled_request_leaves_the_queue(busy):
+    lane, work = busy
+    lane.submit(work, ["a" * 99]).cancel()
+    kept = lane.submit(work, ["b" * 99])
+    work.go.set()
+    kept.result(30)
+    assert work.batches == [["first"], ["b" * 99]]
+
+
+@pytest.mark.parametrize("texts", [["good"], ["bad"], ["good", "never"], ["bad", "never"]])
+def test_a_request_may_be_cancelled_in_the_middle_of_its_batch(monkeypatch, texts):
+    monkeypatch.setattr(limits, "BATCH_CHARACTERS", 1)
+    lane, work = Lane(100), Held()
+    future = lane.submit(work, texts)
+    assert work.started.wait(30)
+    assert future.cancel()
+    work.go.set()
+    assert lane.submit(work, ["a" * 99]).result(30) == ["A" * 99]
+    assert work.batches == [texts[:1], ["a" * 99]]
+    lane.close()

@@ -8,7 +8,7 @@ from libretranslatepy import LibreTranslateAPI
 
 from rennet import Error
 from rennet.server import limits
-from rennet.server.access import Access, parse_origin
+from rennet.server.guard import Access, parse_origin
 
 SITE = "https://tools.example"
 APERTIUM = "/translate?q=chat&langpair=fr|en"
@@ -21,8 +21,8 @@ def test_a_key_guards_every_route_that_reads_text(start, alone):
         data = {**fields, "api_key": key}
         replies = [client.post(path, data=data) for path in ("/translate", "/detect", "/explore")]
         replies.append(client.post("/translate_file", data=data, files={"file": ("a.txt", b"a")}))
-        replies.append(client.get(f"{APERTIUM}&key={key}"))
-        assert [reply.status_code for reply in replies] == [status] * 5
+        assert [reply.status_code for reply in replies] == [status] * 4
+        assert client.get(f"{APERTIUM}&key={key}").json()["responseStatus"] == status
     api = LibreTranslateAPI(str(client.base_url), "clé")
     assert api.translate("chat", "fr", "en") == alone("chat")
     assert client.get("/frontend/settings").json()["keyRequired"]
@@ -45,8 +45,13 @@ def test_a_key_guards_every_route_that_reads_text(start, alone):
 )
 def test_other_sites_are_kept_out(client, headers, status):
     reply = client.get(APERTIUM, headers=headers)
-    assert reply.status_code == status
+    assert reply.json().get("responseStatus", reply.status_code) == status
+    assert ("translatedText" in reply.text) == (status == 200)
     assert "access-control-allow-origin" not in reply.headers
+
+
+def test_a_browser_gets_a_plain_refusal_from_apertiums_call_too(client):
+    assert client.get(APERTIUM, headers={"origin": SITE}).status_code == 403
 
 
 def test_a_link_from_elsewhere_opens_the_page(client):
@@ -103,13 +108,13 @@ def test_a_full_queue_says_when_to_come_back(ask, monkeypatch):
     assert "queue" in reply.json()["error"]
 
 
-def test_a_crash_is_logged_without_the_text(start, ask, model, caplog):
-    def run(texts, options):
+def test_a_crash_is_logged_without_the_text(start, ask, caplog):
+    def translate(texts, **options):
         raise KeyError(texts[0])
 
-    reply = ask(
-        "confidentiel", start({"pipeline": SimpleNamespace(run=run, saved=model.pipeline.saved)})
-    )
+    client = start({"translator": SimpleNamespace(translate=translate)})
+    assert client.get(APERTIUM).json()["responseStatus"] == 500
+    reply = ask("confidentiel", client)
     assert (reply.status_code, list(reply.json())) == (500, ["error"])
     assert "KeyError" in caplog.text
     assert "confidentiel" not in caplog.text

@@ -48,3 +48,23 @@ def test_auto_picks_the_model_that_reads_the_text(model):
 
 def test_models_of_one_name_are_told_apart():
     assert [model.name for model in open_models([None, None]).all] == ["fr-en", "fr-en-2"]
+
+
+@pytest.mark.parametrize(
+    ("asked", "served", "chosen"),
+    [
+        ("pb", "pt pt-BR", "pt-BR"),
+        ("PB", "es pt", "pt"),
+        ("pt-BR", "pt pb", "pb"),
+        ("zt", "zh zh-Hant", "zh-Hant"),
+        ("zt", "zh-Hans zh-TW", "zh-TW"),
+        ("zt", "zh und", "und"),
+        ("nb", "nn und no", "no"),
+        ("nb", "no nb", "nb"),
+        ("nb_NO", "nn no", "no"),
+        ("no", "nn nb-NO", "nb-NO"),
+    ],
+)
+def test_libretranslates_codes(model, asked, served, chosen):
+    models = Models([replace(model, source=code, target=code) for code in served.split()])
+    assert models.choose(asked, asked).target == chosen

@@ -22,10 +22,14 @@ Host = Annotated[
 ]
 Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")]
 Glossary = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Terms that translations must use.")
+    list[Path] | None,
+    typer.Option(metavar="FILE", help="Terms that translations must use. May be repeated."),
 ]
 Memory = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Earlier translations; an exact match wins.")
+    list[Path] | None,
+    typer.Option(
+        metavar="FILE", help="Earlier translations; an exact match wins. May be repeated."
+    ),
 ]
 Key = Annotated[
     str | None,
@@ -68,11 +72,11 @@ def command(
     target: To = None,
 ) -> None:
     """Serve models to a browser, Weblate, OmegaT and LibreTranslate's clients."""
-    from rennet.server.access import Access, parse_origin
-    from rennet.server.app import create_app
-    from rennet.server.listen import is_loopback, listen, server_for, stop_on_signals, url_of
+    from rennet.server.guard import Access, parse_origin
+    from rennet.server.listen import HttpServer, is_loopback, listen, url_of
     from rennet.server.models import open_models
     from rennet.server.service import Service
+    from rennet.translate.memory import merged
 
     if api_key is not None and not api_key.strip():
         raise Error("--api-key is empty. Give a key, or leave the option out.")
@@ -82,14 +86,15 @@ def command(
             model or [None],
             source=source,
             target=target,
-            glossary=glossary,
-            memory=memory,
+            glossary=merged),
+            memory=merged(memory),
             threads=threads,
         )
-        server = server_for(create_app(Service(models, access, empty_if_unsupported)))
-        stop_on_signals(server)
+        server = HttpServer(Service(models, access, empty_if_unsupported))
+        server.stop_on_signals()
         _announce(models, url_of(listener), api_key is None and not is_loopback(listener))
         server.run([listener])
+    server.end_process()
 
 
 def _announce(models: "Models", url: str, open_to_all: bool) -> None:

@@ -14,6 +14,8 @@ _TAG = re.compile(r"[a-z]{2,3}([-_]([a-z]{4}|[a-z]{2}|\d{3})){0,2}", re.IGNORECA
 
 
 UNDETERMINED = "und"  # BCP 47's code for a language that is not named
+_LIBRETRANSLATE = {"pb": "pt-BR", "zt": "zh-Hant"}  # its own codes, which are in no registry
+_NORWEGIAN = {"nb": "no", "no": "nb"}  # text that is called Norwegian is nearly always Bokmål
 
 
 @lru_cache(maxsize=4096)
@@ -98,6 +100,15 @@ def distance(asked: str, offered: str) -> int | None:
     if one == other:
         return 0
     return 1 if one.maximize().script == other.maximize().script else None
+
+
+def client_distance(asked: str, offered: str) -> int | None:
+    """`distance`, with LibreTranslate's codes, and Bokmål as a variant of Norwegian."""
+    asked, offered = (_LIBRETRANSLATE.get(code.lower(), code) for code in (asked, offered))
+    found = distance(asked, offered)
+    if found is None and (language := _parse(asked)) and language.language in _NORWEGIAN:
+        return None if distance(_NORWEGIAN[language.language], offered) is None else 1
+    return found
 
 
 def _parse(code: str) -> "langcodes.Language | None":

@@ -8,7 +8,8 @@ import asyncio
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -46,8 +47,9 @@ class Lane:
         threading.Thread(target=self._serve, daemon=True, name="rennet-lane").start()
 
     def submit(self, work: Work[Result], texts: Sequence[str]) -> Future[list[Result]]:
+        """Cancelling the future takes the texts that still wait out of the queue."""
         job, size = _Job(work, deque(texts)), _size(texts)
-        job.future.set_running_or_notify_cancel()
+        job.future.add_done_callback(lambda _: self._withdraw(job))
         with self._changed:
             if size > self._room or len(self._jobs) >= limits.QUEUE_REQUESTS:
                 raise Refusal(429, "The server's queue is full. Try again in a second.")
@@ -91,7 +93,9 @@ class Lane:
             results = iter(first.work([text for texts in batch.values() for text in texts]))
         except Exception as error:
             if len(batch) == 1:
-                self._fail(first, error)
+                self._withdraw(first)
+                with suppress(InvalidStateError):  # cancelled meanwhile
+                    first.future.set_exception(error)
             else:  # each alone, so that one request's fault is no other's
                 for job, texts in batch.items():
                     self._run({job: texts})
@@ -99,14 +103,15 @@ class Lane:
         for job, texts in batch.items():
             job.results += [next(results) for _ in texts]
             if not job.texts:
-                job.future.set_result(job.results)
+                with suppress(InvalidStateError):  # cancelled meanwhile
+                    job.future.set_result(job.results)
 
-    def _fail(self, job: _Job, error: Exception) -> None:
+    def _withdraw(self, job: _Job) -> None:
+        """Give back the room of a job that has failed or been cancelled."""
         with self._changed:
-            if job.texts:
+            if job in self._jobs:
                 self._jobs.remove(job)
                 self._room += _size(job.texts)
-        job.future.set_exception(error)
 
 
 class Batcher:

@@ -7,7 +7,12 @@ PAGE_CHARACTERS = 2_000  # with attention, whose size grows faster than the text
 
 BODY_BYTES = 1_000_000  # holds CHARACTERS even where each is escaped in 12 bytes
 UPLOAD_BYTES = 10_000_000
-SILENCE_SECONDS = 20  # in the middle of a body
+
+CONNECTIONS = 1_000
+SILENCE_SECONDS = 20  # of a client that should be sending its request or reading its reply
+SLOWEST_BYTES = 1_000  # a second; a client that sends less runs up silence
+IDLE_SECONDS = 75  # between two requests on a connection
+STOP_SECONDS = 3  # that requests in flight get after a signal
 
 SHORT_REQUEST = 2_000  # characters; longer requests have a queue and a thread of their own
 BATCH_CHARACTERS = 2_000

@@ -1,15 +1,22 @@
 """Opening the port, and running Uvicorn on it until a signal says to stop."""
 
+import asyncio
 import ipaddress
 import logging
+import os
 import signal
 import socket
+import threading
+from types import FrameType
+from typing import NoReturn
 
 import uvicorn
-from starlette.types import ASGIApp
 
 from rennet.errors import Error
 from rennet.server import limits
+from rennet.server.app import create_app
+from rennet.server.connections import Connection, Connections
+from rennet.server.service import Service
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -37,23 +44,56 @@ def url_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def server_for(app: ASGIApp) -> uvicorn.Server:
-    logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # it quotes what it rejects
-    config = uvicorn.Config(
-        app,
-        access_log=False,  # the query string of GET /translate is the user's text, and their key
-        log_config=None,
-        log_level="error",
-        server_header=False,
-        http="h11",
-        ws="none",
-        h11_max_incomplete_event_size=limits.BODY_BYTES,
-        timeout_keep_alive=75,
-    )
-    return uvicorn.Server(config)
+class HttpServer(uvicorn.Server):
+    """Uvicorn with connections that are limited and watched, and a deadline for stopping."""
 
+    def __init__(self, service: Service) -> None:
+        logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # it quotes bad input
+        config = uvicorn.Config(
+            create_app(service),
+            access_log=False,  # the query string of GET /translate is the user's text, and key
+            log_config=None,
+            log_level="error",
+            server_header=False,
+            http="h11",
+            ws="none",
+            h11_max_incomplete_event_size=limits.BODY_BYTES,
+            timeout_keep_alive=limits.IDLE_SECONDS,
+        )
+        super().__init__(config)
+        self._service = service
+        self._tasks: list[asyncio.Task[None]] = []
 
-def stop_on_signals(server: uvicorn.Server) -> None:
-    """Uvicorn finishes the requests in flight and raises the signal again: end quietly then."""
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: setattr(server, "should_exit", True))
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup([])  # with no socket, Uvicorn accepts nothing itself
+        connections = Connections(
+            lambda: Connection(self.config, self.server_state, self.lifespan.state)
+        )
+        jobs = [connections.drop_overdue(), *map(connections.accept_from, sockets or [])]
+        self._tasks = [asyncio.create_task(job) for job in jobs]
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.wait(self._tasks)
+        await super().shutdown(sockets)
+
+    def stop_on_signals(self) -> None:
+        signal.signal(signal.SIGINT, self.handle_exit)
+        signal.signal(signal.SIGTERM, self.handle_exit)
+        # The terminal has been closed. Under nohup, that is ignored and stays so.
+        if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+            signal.signal(signal.SIGHUP, self.handle_exit)
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """Give the requests in flight a moment to finish, or at a second Ctrl-C none."""
+        impatient = self.should_exit and sig == signal.SIGINT
+        self.should_exit = True
+        threading.Timer(0 if impatient else limits.STOP_SECONDS, self.end_process).start()
+
+    def end_process(self) -> NoReturn:
+        """Python's usual exit would wait for the threads that are still translating."""
+        try:
+            self._service.close()
+        finally:
+            os._exit(0)

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from rennet.formats.languages import UNDETERMINED, distance
+from rennet.formats.languages import UNDETERMINED, client_distance
 from rennet.server.refusal import Refusal
 from rennet.tokens.reserved import UNKNOWN
+from rennet.translate.memory import Entries
 from rennet.translate.pipeline import Pipeline, open_pipeline
+from rennet.translate.translator import Translator
 
 AUTO = "auto"
 _SAMPLE = 200  # characters that are enough to tell a language
@@ -17,12 +19,13 @@ _SAMPLE = 200  # characters that are enough to tell a language
 @dataclass(frozen=True, eq=False)
 class Model:
     name: str
-    pipeline: Pipeline
+    translator: Translator
+    pipeline: Pipeline  # that of the translator, for looking inside
     source: str
     target: str
 
     def lines(self, lines: list[str]) -> list[str]:
-        return self.pipeline.translate(lines)
+        return [found.text for found in self.translator.translate(lines)]
 
 
 class Unsupported(Refusal):
@@ -45,8 +48,8 @@ class Models:
         auto = source.lower() == AUTO
         fits: dict[Model, int] = {}
         for model in self.all if name is None else [self.named(name)]:
-            reads = 0 if auto else distance(source, model.source)
-            writes = distance(target, model.target)
+            reads = 0 if auto else client_distance(source, model.source)
+            writes = client_distance(target, model.target)
             if reads is not None and writes is not None:
                 fits[model] = reads + writes
         if not fits:
@@ -93,8 +96,8 @@ def open_models(
     *,
     source: str | None = None,
     target: str | None = None,
-    glossary: Path | None = None,
-    memory: Path | None = None,
+    glossary: Entries | None = None,
+    memory: Entries | None = None,
     threads: int | None = None,
 ) -> Models:
     """`source` and `target` are for the models that do not name their languages."""
@@ -107,5 +110,5 @@ def open_models(
         stem = stem.encode(errors="replace").decode()  # a folder's name need not be Unicode
         names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
         name = next(name for name in names if name not in models)
-        models[name] = Model(name, pipeline, reads, writes)
+        models[name] = Model(name, Translator(pipeline), pipeline, reads, writes)
     return Models(list(models.values()))

@@ -1,4 +1,4 @@
-"""Errors as clients see them: a status and `{"error": message}`."""
+"""Errors as clients see them: a status and `{"error": message}`, or Apertium's form of them."""
 
 import logging
 import traceback
@@ -6,6 +6,7 @@ import traceback
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse
+from starlette.types import Scope
 
 from rennet.errors import Error
 
@@ -19,16 +20,32 @@ class Refusal(HTTPException):
         super().__init__(status, message, {"Retry-After": "1"} if status == 429 else None)
 
 
-def reply_to(error: Exception) -> JSONResponse:
+class ForeignSite(Refusal):
+    """Another site's page made the request, so a browser reads the reply."""
+
+
+def as_refusal(error: Exception) -> HTTPException:
+    """What the client is told of an error. One that is not the client's fault is logged."""
     if isinstance(error, HTTPException):
-        return JSONResponse({"error": error.detail}, error.status_code, error.headers)
+        return error
     if isinstance(error, Error):
-        return JSONResponse({"error": str(error)}, 400)
+        return Refusal(400, str(error))
     # An exception's message may quote the user's text, so only its type and place are logged.
     frames = "".join(traceback.format_tb(error.__traceback__))
     log.error("A request failed with %s:\n%s", type(error).__name__, frames)
-    return JSONResponse({"error": "The server failed. Its log says where."}, 500)
+    return Refusal(500, "The server failed. Its log says where.")
+
+
+def reply_to(error: Exception, scope: Scope) -> JSONResponse:
+    refusal = as_refusal(error)
+    status, body = refusal.status_code, {"error": refusal.detail}
+    apertium = (scope["method"], scope["path"]) == ("GET", "/translate")
+    if not apertium or isinstance(error, ForeignSite):
+        return JSONResponse(body, status, refusal.headers)
+    # At any status but 200, OmegaT reads no body and says that the server was not found.
+    details = {"responseData": None, "responseDetails": refusal.detail, "responseStatus": status}
+    return JSONResponse(details | body, 200, refusal.headers)
 
 
 async def handle(request: Request, error: Exception) -> JSONResponse:
-    return reply_to(error)
+    return reply_to(error, request.scope)

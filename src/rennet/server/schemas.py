@@ -33,14 +33,16 @@ class TranslateRequest(BaseModel):
     @field_validator("format", "alternatives", mode="before")
     @classmethod
     def _as_clients_send_it(cls, value: object, about: ValidationInfo) -> object:
-        """In any letter case, and null for the default."""
-        if value is None:
+        """In any letter case, and null or empty for the default."""
+        if value in (None, ""):
             return cls.model_fields[str(about.field_name)].default
         return value.lower() if isinstance(value, str) else value
 
 
 class DetectRequest(BaseModel):
-    q: Text
+    q: str | list[str] = Field(
+        description="A text, or several that are judged together.", examples=["Le chat dort."]
+    )
     api_key: Key = None
 
 
@@ -85,13 +87,15 @@ class ApertiumText(BaseModel):
 
 
 class ApertiumReply(BaseModel):
-    responseData: ApertiumText
-    responseDetails: None = None
-    responseStatus: int = 200
+    responseData: ApertiumText | None = Field(description="Null with an error.")
+    responseDetails: str | None = Field(default=None, description="An error's cause and cure.")
+    responseStatus: int = Field(default=200, description="200, or the status of an error.")
+    error: str | None = Field(default=None, description="Only with an error: responseDetails.")
 
 
 class TranslatedFile(BaseModel):
     translatedFileUrl: str
+    translatedEntries: int = Field(description="0 where the file had nothing to translate.")
 
 
 class Named(BaseModel):

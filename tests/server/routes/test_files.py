@@ -1,4 +1,5 @@
 import asyncio
+import json
 from urllib.parse import unquote
 
 import pytest
@@ -7,12 +8,15 @@ from rennet.server import limits
 from rennet.server.downloads import Downloads
 from rennet.server.refusal import Refusal
 
+NDJSON = "application/x-ndjson"
+
 
 @pytest.fixture
 def upload(client):
-    def upload(name, data, **fields):
+    def upload(name, data, accept="*/*", **fields):
         fields = {"source": "fr", "target": "en", **fields}
-        return client.post("/translate_file", files={"file": (name, data)}, data=fields)
+        files = {"file": (name, data)}
+        return client.post("/translate_file", files=files, data=fields, headers={"accept": accept})
 
     return upload
 
@@ -84,6 +88,36 @@ def test_files_go_when_they_expire_or_newer_ones_come(monkeypatch):
     downloads.close()
 
 
-def test_too_many_files_at_once_are_refused(upload, monkeypatch):
+@pytest.mark.parametrize("accept", ["*/*", NDJSON])
+def test_too_many_files_at_once_are_refused(upload, monkeypatch, accept):
     monkeypatch.setattr(limits, "FILES_AT_ONCE", 0)
-    assert upload("a.txt", b"chat").status_code == 429
+    assert upload("a.txt", b"chat", accept).status_code == 429
+
+
+@pytest.mark.parametrize(("data", "entries"), [(b"Oui.\n\nNon.\n", 2), (b"\n", 0)])
+def test_the_reply_counts_what_was_translated(upload, data, entries):
+    assert upload("a.txt", data).json()["translatedEntries"] == entries
+
+
+def test_progress_comes_in_lines_before_the_reply(client, upload, alone):
+    reply = upload("a.txt", b"Oui.\nNon.", NDJSON)
+    assert (reply.status_code, reply.headers["content-type"]) == (200, NDJSON)
+    first, *_, finished, last = map(json.loads, reply.text.splitlines())
+    assert (first["done"], finished) == (0, {"done": 2, "total": 2})
+    assert last["translatedEntries"] == 2
+    assert client.get(last["translatedFileUrl"]).text == alone("Oui.\nNon.")
+
+
+def test_an_error_is_the_last_line_unless_it_is_known_beforehand(upload):
+    late = upload("cut.xlf", b"<xliff", NDJSON)
+    assert late.status_code == 200
+    assert json.loads(late.text.splitlines()[-1]) == upload("cut.xlf", b"<xliff").json()
+    early = [upload("a.pdf", b"a", NDJSON), upload("a.txt", b"a", NDJSON, target="de")]
+    assert [(reply.status_code, list(reply.json())) for reply in early] == [(400, ["error"])] * 2
+
+
+def test_a_very_long_line_is_cut_between_sentences(client, upload, alone, monkeypatch):
+    monkeypatch.setattr(limits, "CHARACTERS", 40)
+    text = "Le chat dort. Où est passé le chien ?  Je pars demain. Il est fatigué.\nOui."
+    link = upload("a.txt", text.encode()).json()["translatedFileUrl"]
+    assert client.get(link).text == alone(text)

@@ -120,12 +120,57 @@ def test_a_wrong_body_is_named(client, media, body, status, cause):
 
 
 def test_wrong_routes_and_methods_get_errors_of_the_same_shape(client):
-    replies = [client.get("/nowhere"), client.delete("/translate"), client.get("/translate?q=a")]
+    replies = [client.get("/nowhere"), client.delete("/translate"), client.post("/translate?q=a")]
     assert [reply.status_code for reply in replies] == [404, 405, 400]
     assert all(list(reply.json()) == ["error"] for reply in replies)
 
 
-def test_a_wrong_language_pair_is_shown_a_right_one(client):
-    reply = client.get("/translate", params={"q": "a", "langpair": "fr-en"})
-    assert reply.status_code == 400
-    assert "fr|en" in reply.json()["error"]
+@pytest.mark.parametrize(
+    ("fields", "headers", "status", "cause"),
+    [
+        ({"langpair": "fr-en"}, {}, 400, "fr|en"),
+        ({"langpair": ""}, {}, 400, "langpair is missing"),
+        ({"langpair": "en|de"}, {}, 400, "fr to en"),
+        ({"q": "a" * (limits.CHARACTERS + 1)}, {}, 400, "the limit is 50,000"),
+        ({}, {"host": "tools.example"}, 403, "--api-key"),
+        ({}, {}, 429, "queue"),
+    ],
+)
+def test_omegat_gets_errors_in_the_form_that_it_shows(
+    client, monkeypatch, fields, headers, status, cause
+):
+    monkeypatch.setattr(limits, "QUEUE_REQUESTS", 0)
+    params = {"q": "a", "langpair": "fr|en", **fields}
+    reply = client.get("/translate", params=params, headers=headers)
+    body = reply.json()
+    assert (reply.status_code, body["responseStatus"], body["responseData"]) == (200, status, None)
+    assert cause in body["responseDetails"]
+    assert body["error"] == body["responseDetails"]
+
+
+def test_the_query_string_gives_what_the_body_lacks(client, alone):
+    everything = {"q": DOG, **PAIR}
+    replies = [
+        client.post("/translate", params=everything),
+        client.post("/translate", params=everything, headers={"content-type": "application/json"}),
+        client.post("/translate", params=everything, headers={"content-type": "text/plain"}),
+        client.post("/translate", params=PAIR, data={"q": DOG}),
+        client.post("/translate", params=PAIR, files={"q": (None, DOG)}),
+        client.post("/translate", params={"q": CAT, **PAIR}, json={"q": DOG, "format": ""}),
+        client.post("/explore", params={"q": DOG}),
+    ]
+    assert [reply.json()["translatedText"] for reply in replies] == [alone(DOG)] * len(replies)
+    assert client.post("/detect", params={"q": DOG}).json()[0]["language"] == "fr"
+    upload = client.post("/translate_file", params=PAIR, files={"file": ("a.txt", DOG)})
+    assert client.get(upload.json()["translatedFileUrl"]).text == alone(DOG)
+
+
+def test_a_list_is_detected_as_a_whole(client):
+    def detect(q):
+        return client.post("/detect", json={"q": q})
+
+    assert detect([DOG, DOG]).json() == detect(DOG).json()
+    mixed = detect(["Merci.", "Where has the dog gone this morning?", ""]).json()
+    assert [each["language"] for each in mixed] == ["en", "fr"]
+    assert sum(each["confidence"] for each in mixed) == pytest.approx(100, abs=0.2)
+    assert [detect(q).status_code for q in ([], ["a"] * (limits.TEXTS + 1))] == [400, 400]

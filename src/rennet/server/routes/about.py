@@ -1,10 +1,15 @@
 """What the server offers."""
 
+import asyncio
+from collections import defaultdict
+
 from fastapi import APIRouter, Request
 
 from rennet.documents.dispatch import SUFFIXES
 from rennet.formats.languages import name_of
-from rennet.server import fields
+from rennet.server import fields, limits
+from rennet.server.models import Models
+from rennet.server.refusal import Refusal
 from rennet.server.schemas import (
     Detected,
     DetectRequest,
@@ -37,8 +42,7 @@ def router(service: Service) -> APIRouter:
         """Guess which of the served languages a text is in, likeliest first."""
         asked = await fields.from_body(request, DetectRequest)
         service.access.check_key(asked.api_key)
-        shares = service.models.detect(asked.q)
-        return [Detected(confidence=share, language=code) for code, share in shares.items()]
+        return await _detected(service.models, [asked.q] if isinstance(asked.q, str) else asked.q)
 
     @routes.get("/frontend/settings")
     async def settings() -> FrontendSettings:
@@ -58,3 +62,17 @@ def router(service: Service) -> APIRouter:
         return Health()
 
     return routes
+
+
+async def _detected(models: Models, texts: list[str]) -> list[Detected]:
+    """One guess for all the texts, in which a longer text counts for more."""
+    if not 0 < len(texts) <= limits.TEXTS:
+        raise Refusal(400, f"The field q has {len(texts):,} texts. Send 1 to {limits.TEXTS:,}.")
+    size = sum(len(text) + 1 for text in texts)
+    shares: dict[str, float] = defaultdict(float)
+    for text in texts:
+        for code, share in models.detect(text).items():
+            shares[code] += share * (len(text) + 1) / size
+        await asyncio.sleep(0)  # a long list must not hold up the event loop
+    likeliest = sorted(shares, key=lambda code: -shares[code])
+    return [Detected(confidence=round(shares[code], 1), language=code) for code in likeliest]

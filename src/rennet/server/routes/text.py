@@ -1,17 +1,66 @@
 """Translating text, as LibreTranslate and Apertium do."""
 
 import asyncio
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse
 
+from rennet.documents.html import translate_html
 from rennet.server import fields, limits
 from rennet.server.models import AUTO, Model, Unsupported
 from rennet.server.refusal import Refusal
 from rennet.server.schemas import ApertiumReply, ApertiumRequest, Translated, TranslateRequest
 from rennet.server.service import Service
-from rennet.server.work import Answer, Markup, Texts
+
+
+class _TranslatedText(NamedTuple):
+    text: str
+    alternatives: list[str]
+
+
+@dataclass(frozen=True)
+class _Texts:
+    """What a lane does with a batch of plain texts. Equal instances share a batch."""
+
+    model: Model
+    alternatives: int = 0
+
+    def __call__(self, texts: list[str]) -> list[_TranslatedText]:
+        results = []
+        for found in self.model.translator.translate(texts, n_best=self.alternatives + 1):
+            others = dict.fromkeys(other.text for other in found.alternatives)
+            results.append(
+                _TranslatedText(found.text, [text for text in others if text != found.text])
+            )
+        return results
+
+
+@dataclass(frozen=True)
+class _Markup:
+    """The same for HTML."""
+
+    model: Model
+
+    def __call__(self, pages: list[str]) -> list[_TranslatedText]:
+        """A first pass collects the lines of all the pages, so that they make one batch."""
+        wanted: list[str] = []
+        known: dict[str, str] = {}
+
+        def collect(lines: list[str]) -> list[str]:
+            wanted.extend(lines)
+            return lines
+
+        def translate(lines: list[str]) -> list[str]:
+            new = [line for line in dict.fromkeys(lines) if line not in known]
+            known.update(zip(new, self.model.lines(new), strict=True))
+            return [known[line] for line in lines]
+
+        for page in pages:
+            translate_html(page, collect)
+        translate(wanted)
+        return [_TranslatedText(translate_html(page, translate), []) for page in pages]
 
 
 def router(service: Service) -> APIRouter:
@@ -34,8 +83,8 @@ def router(service: Service) -> APIRouter:
         openapi_extra=fields.described_query(ApertiumRequest),
     )
     async def translate_as_apertium(request: Request) -> JSONResponse:
-        """Translate a text. This is the Apertium call that OmegaT makes."""
-        given = fields.from_query(request.scope["query_string"], ApertiumRequest)
+        """Translate a text. This is the Apertium call that OmegaT makes. Errors have status 200."""
+        given = fields.from_query(request, ApertiumRequest)
         source, target = given.langpair.split("|")
         asked = TranslateRequest(q=given.q, source=source, target=target, api_key=given.key)
         data = await _reply(service, asked)
@@ -54,14 +103,14 @@ async def _reply(service: Service, asked: TranslateRequest) -> dict[str, Any]:
             models, columns["detectedLanguage"] = await _detect(service, asked, texts)
         else:
             models = [service.models.choose(asked.source, asked.target, asked.model)] * len(texts)
-        answers = await _translate(service, asked, texts, models)
+        results = await _translate(service, asked, texts, models)
     except Unsupported:
         if not service.empty_if_unsupported:
             raise
-        answers = [Answer("", [])] * len(texts)
-    columns["translatedText"] = [answer.text for answer in answers]
+        results = [_TranslatedText("", [])] * len(texts)
+    columns["translatedText"] = [result.text for result in results]
     if asked.alternatives:
-        columns["alternatives"] = [answer.alternatives for answer in answers]
+        columns["alternatives"] = [result.alternatives for result in results]
     return {name: each[0] if isinstance(asked.q, str) else each for name, each in columns.items()}
 
 
@@ -93,10 +142,10 @@ async def _detect(
 
 async def _translate(
     service: Service, asked: TranslateRequest, texts: list[str], models: list[Model]
-) -> list[Answer]:
-    answers = {}
+) -> list[_TranslatedText]:
+    results = {}
     for model in dict.fromkeys(models):
-        work = Markup(model) if asked.format == "html" else Texts(model, asked.alternatives)
+        work = _Markup(model) if asked.format == "html" else _Texts(model, asked.alternatives)
         its_texts = [text for text, chosen in zip(texts, models, strict=True) if chosen is model]
-        answers[model] = iter(await service.batcher.run(work, its_texts))
-    return [next(answers[model]) for model in models]
+        results[model] = iter(await service.batcher.run(work, its_texts))
+    return [next(results[model]) for model in models]

@@ -1,0 +1,104 @@
+"""The work on one file: how far it has come, and stopping it.
+
+Parsing a large document takes many seconds, in which a thread could not be stopped and would hold
+up the event loop. So a process of its own reads and writes the document, and asks this one for the
+translations. A call of the model cannot be stopped either, and gets no more text than a request.
+"""
+
+import os
+import pickle
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from rennet.server import file_process, limits
+from rennet.server.models import Model
+from rennet.server.refusal import Refusal
+
+# Where a line may be cut: after its last sentence, or failing that after its last word or tag.
+_CUT = re.compile(r".*(?:[.!?]\s+(?=\S)|[。！？])|.*[\s>]|.+", re.DOTALL)
+
+
+class FileWork:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.done = self.total = 0
+        self._cancelled = False
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def translate_file(self, source: Path, output: Path, **options: object) -> None:
+        """`options` are fields of a `DocumentJob`."""
+        try:
+            with subprocess.Popen(
+                [sys.executable, "-P", "-m", file_process.__name__],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+                start_new_session=True,  # Ctrl-C is for the server, which lets work go on a moment
+            ) as process:
+                self._process = process
+                self._converse(process, (source, output, options))
+        finally:
+            self._check_cancelled()  # in place of the error of a broken pipe
+
+    def cancel(self) -> None:
+        """Any thread may call this."""
+        self._cancelled = True
+        if self._process:
+            self._process.kill()
+
+    def _converse(self, process: subprocess.Popen[bytes], message: object) -> None:
+        assert process.stdin
+        assert process.stdout
+        while True:
+            self._check_cancelled()
+            pickle.dump(message, process.stdin)
+            process.stdin.flush()
+            match pickle.load(process.stdout):
+                case "translate", (lines,):
+                    message = self._translate(lines)
+                case "report", (done, total):
+                    self.done, self.total, message = done, total, None
+                case "refuse", (error,):
+                    raise error
+                case "fail", (detail,):
+                    raise Refusal(500, detail)
+                case "finish", ():
+                    return
+
+    def _translate(self, lines: list[str]) -> list[str]:
+        parts = [list(_cut(line)) for line in lines]
+        translated: list[str] = []
+        for batch in _batches([part for some in parts for part in some]):
+            self._check_cancelled()
+            translated += self.model.lines(batch)
+        rest = iter(translated)
+        return ["".join(next(rest) for _ in some) for some in parts]
+
+    def _check_cancelled(self) -> None:
+        if self._cancelled:  # a client that is still there to read this did not cancel
+            raise Refusal(503, "The server is stopping. Send the file again later.")
+
+
+def _cut(line: str) -> Iterator[str]:
+    start = 0
+    while len(line) - start > limits.CHARACTERS:
+        part = _CUT.match(line, start, start + limits.CHARACTERS)
+        assert part
+        yield part[0]
+        start = part.end()
+    yield line[start:]
+
+
+def _batches(lines: list[str]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    size = 0
+    for line in lines:
+        if size + len(line) > limits.CHARACTERS:
+            yield batch
+            batch, size = [], 0
+        batch.append(line)
+        size += len(line)
+    yield batch
