@@ -1,6 +1,5 @@
 """The `rennet` command: finds the subcommand, and turns a user's mistake into one message."""
 
-import os
 import sys
 from importlib import import_module
 from typing import Annotated, Any
@@ -9,12 +8,15 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 import rennet
+from rennet.cli.streams import flush_output, prepare_streams
 from rennet.errors import Error
+from rennet.training.signals import Stopped, stop_signals
 
 COMMANDS = (
     "demo", "train", "translate", "evaluate", "attention", "align", "compare", "inspect", "serve",
     "info", "export",
 )  # fmt: skip
+_PATHS = ("FILE", "DIR", "MODEL", "TOML", "DATA")  # what --help calls a value that is a path
 
 
 def _write_options(command: Any, context: Any, formatter: Any) -> None:
@@ -41,6 +43,26 @@ def _write_options(command: Any, context: Any, formatter: Any) -> None:
 
 
 class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Of two paths for an option that takes one, the parser would silently keep the last."""
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for each in self.params:
+            if each.metavar in _PATHS and not each.multiple and given.count(each) > 1:
+                flags = " or ".join(sorted(each.opts, key=len))
+                raise Error(
+                    f"{flags} is given more than once, and {self.name} takes one {each.metavar}. "
+                    "Leave out the others, or run the command once for each."
+                )
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        """SIGTERM and SIGHUP unwind a command as Ctrl-C does, so that it cleans up."""
+        try:
+            with stop_signals():
+                return super().invoke(ctx)
+        except Stopped as stop:
+            raise typer.Exit(128 + stop.signal_number) from None
+
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         arguments = (each for each in self.params if each.param_type_name == "argument")
         names = ((f"{a.metavar}{'...' * (a.nargs != 1)}", a.required) for a in arguments)
@@ -91,14 +113,15 @@ def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 
 def main() -> None:
+    prepare_streams()
     called = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
     try:
         try:
             build(called or COMMANDS)(prog_name="rennet")
         finally:
-            sys.stdout.flush()
+            flush_output()
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        pass  # the reader has seen enough
     except Error as error:
         sys.exit(f"rennet: {error}")
     except OSError as error:

@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-import rennet
 from rennet.cli.options import Beam, Model
 from rennet.errors import Error
 
@@ -39,15 +38,20 @@ def command(
     """Translate some text, and draw where the model looked for each word."""
     from rich.console import Console
 
+    from rennet.cli.overwriting import spare_model
     from rennet.heatmap.grid import printable
     from rennet.heatmap.picture import kind_of
     from rennet.heatmap.terminal import draw
+    from rennet.translate.pipeline import open_pipeline
+    from rennet.translate.translator import Translator
 
     source = " ".join(" ".join(text).splitlines())
     _check(source)
     if output:
         kind_of(output)
-    translation = rennet.load(model).translate(source, beam=beam, attention=True)
+    pipeline = open_pipeline(model)
+    spare_model(output or sys.stdout, pipeline.saved)
+    translation = Translator(pipeline).translate(source, beam=beam, attention=True)
     grid = translation.heatmap(pieces=pieces, head=head)
     print(printable(translation.text))
     if output is None:

@@ -52,4 +52,4 @@ def _print_inspection(data: Data, reading: Reading) -> None:
             data, reading, seed=1, progress=lambda n: progress.status(f"Reading: {n:,} pairs")
         )
     for line in overview(found):
-        print(line.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
+        print(line)

@@ -83,9 +83,9 @@ def translate_lines(
     form: str,
     keep_endings: bool = False,
     done: Callable[[], None] | None = None,
-) -> None:
-    """Write and flush the rows of each batch before asking for the next."""
-    size, index = max(1, _HYPOTHESES // options.n_best), 0
+) -> int:
+    """Write and flush each batch before asking for the next. Counts the lines that have text."""
+    size, index, filled = max(1, _HYPOTHESES // options.n_best), 0, 0
     for batch in batches:
         for start in range(0, len(batch), size):
             lines = batch[start : start + size]
@@ -96,9 +96,11 @@ def translate_lines(
                 for row in _rows(translation, index, options, form):
                     output.write((row + ending).encode())
                 index += 1
+                filled += bool(line.strip())
             output.flush()
         if done:
             done()
+    return filled
 
 
 def _rows(translation: Translation, index: int, options: Options, form: str) -> list[str]:

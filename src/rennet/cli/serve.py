@@ -86,7 +86,7 @@ def command(
             model or [None],
             source=source,
             target=target,
-            glossary=merged),
+            glossary=merged(glossary),
             memory=merged(memory),
             threads=threads,
         )

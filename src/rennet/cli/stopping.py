@@ -1,7 +1,6 @@
 """What a training command says when it is stopped."""
 
 import os
-import shlex
 import shutil
 import sys
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import typer
 
+from rennet.cli.shells import command_line, users_shell
 from rennet.training.signals import Stopped, stop_signals
 from rennet.training.torchrun import rank_info, torchrun_options
 
@@ -34,14 +34,15 @@ def resume_command() -> str:
     """The command as it was started, with --resume."""
     words = [word for word in sys.argv[1:] if word != "--resume"]
     words.insert(words.index("--") if "--" in words else len(words), "--resume")
+    environment = {}
     if options := torchrun_options():
-        settings = [
-            f"{n}={shlex.quote(os.environ[n])} " for n in _NETWORK_SETTINGS if n in os.environ
-        ]
-        return "".join(settings) + shlex.join([*_torchrun(), *options, "-m", "rennet", *words])
-    if Path(sys.argv[0]).name == "__main__.py":
-        return shlex.join([_short(sys.executable), "-m", "rennet", *words])
-    return shlex.join([_short(sys.argv[0]), *words])
+        environment = {name: os.environ[name] for name in _NETWORK_SETTINGS if name in os.environ}
+        program = [*_torchrun(), *options, "-m", "rennet"]
+    elif Path(sys.argv[0]).name == "__main__.py":
+        program = [_short(sys.executable), "-m", "rennet"]
+    else:
+        program = [_short(sys.argv[0])]
+    return command_line([*program, *words], environment, users_shell())
 
 
 def _torchrun() -> list[str]:

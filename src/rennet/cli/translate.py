@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from enum import StrEnum
 from io import BufferedIOBase
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, cast
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, TextIO, cast
 
 import typer
 
@@ -15,6 +15,7 @@ from rennet.errors import Error
 from rennet.files import atomic_write
 
 if TYPE_CHECKING:
+    from rennet.folder import SavedModel
     from rennet.translate.pipeline import Options, Pipeline
     from rennet.translate.translator import Translator
 
@@ -48,10 +49,12 @@ def command(
         Path | None, _file("--output", "-o", about="Written whole, or not at all.")
     ] = None,
     glossary: Annotated[
-        Path | None, _file(about="Terms, and how they must be translated: any bilingual file.")
+        list[Path] | None,
+        _file(about="Terms, and how they must be translated: any bilingual file. May be repeated."),
     ] = None,
     memory: Annotated[
-        Path | None, _file(about="Earlier translations, which win over the model.")
+        list[Path] | None,
+        _file(about="Earlier translations, which win over the model. May be repeated."),
     ] = None,
     form: Annotated[
         Format | None,
@@ -86,7 +89,9 @@ def command(
     device: Annotated[str, _more(metavar="auto|cpu|cuda|mps", help="Where PyTorch runs.")] = "auto",
 ) -> None:
     """Translate text, a file, or the lines of standard input."""
+    from rennet.documents.dispatch import check_names, describe_filled
     from rennet.folder import open_model
+    from rennet.translate.memory import merged
     from rennet.translate.pipeline import Options, Pipeline
     from rennet.translate.raw import RawTranslator
     from rennet.translate.translator import Translator
@@ -99,14 +104,16 @@ def command(
         raise Error("--attention adds to jsonl rows. Leave out --format, or make it jsonl.")
     _check_text(text, source)
     if source:
-        from rennet.documents.dispatch import check_names
-
         check_names(source, output)
     saved = open_model(model)
+    references = {"glossary": glossary or [], "memory": memory or []}
+    _spare_inputs(output, source or (None if text else sys.stdin), references, saved)
     if attention and saved.manifest.settings.model.attention == "none":
         raise Error("this model has no attention to show. Leave out --attention.")
     opened = RawTranslator.open(saved, engine=engine, threads=threads, device=device, exact=exact)
-    pipeline = Pipeline(saved, opened, glossary=glossary, memory=memory, encoding=encoding)
+    pipeline = Pipeline(
+        saved, opened, glossary=merged(glossary), memory=merged(memory), encoding=encoding
+    )
     options = Options(beam=beam, n_best=n_best, attention=attention, raw=raw, batch_size=batch_size)
     if source and _is_document(source):
         if raw or n_best > 1 or form != Format.text:
@@ -114,9 +121,11 @@ def command(
                 f"{source.name} is translated as a document, which has no place for --raw, "
                 "--n-best, --attention or another --format. Those go with plain text."
             )
-        _document(pipeline, source, output, options, encoding)
+        filled = _document(pipeline, source, output, options, encoding)
     else:
-        _lines(Translator(pipeline), text, source, output, options, form, encoding)
+        filled = _lines(Translator(pipeline), text, source, output, options, form, encoding)
+    if source:
+        print(describe_filled(source.name, filled), file=sys.stderr)
     if output:
         print(f"Wrote {output}", file=sys.stderr)
 
@@ -128,6 +137,31 @@ def _check_text(text: list[str] | None, source: Path | None) -> None:
         raise Error("TEXT is not UTF-8. Put it in a file, and give -i FILE and --encoding.")
     if text and len(text) == 1 and Path(text[0]).suffix and os.path.isfile(text[0]):  # noqa: PTH113
         print("That is also the name of a file. To translate the file, use -i.", file=sys.stderr)
+
+
+def _spare_inputs(
+    output: Path | None,
+    source: Path | TextIO | None,
+    references: dict[str, list[Path]],
+    saved: "SavedModel",
+) -> None:
+    from rennet.cli.overwriting import is_same_file, refuse_overwriting, spare_model
+    from rennet.documents.dispatch import keeps_its_source
+    from rennet.translate.memory import files_behind
+
+    if (
+        output
+        and isinstance(source, Path)
+        and keeps_its_source(source)
+        and is_same_file(output, source)
+    ):
+        return  # filling it in loses nothing, even if it is the memory too
+    written = output or sys.stdout
+    refuse_overwriting(written, [source] if source else [], "would lose its source text")
+    for role, paths in references.items():
+        files = (file for path in paths for file in files_behind(path, saved.manifest.languages))
+        refuse_overwriting(written, files, f"holds the {role}, which would be lost")
+    spare_model(written, saved)
 
 
 def _is_document(path: Path) -> bool:
@@ -144,7 +178,7 @@ def _lines(
     options: "Options",
     form: Format,
     encoding: str | None,
-) -> None:
+) -> int:
     from rennet.cli.lines import Lines, showing_progress, translate_lines
 
     with (
@@ -156,7 +190,7 @@ def _lines(
             print("Type a line and press Enter. Ctrl-D ends.", file=sys.stderr)
         lines = Lines(cast(BufferedIOBase, file), str(source or "standard input"), encoding)
         size = source.stat().st_size if source and output else 0
-        translate_lines(
+        return translate_lines(
             translator,
             [[line for each in text for line in each.split("\n")]] if text else lines,
             written,
@@ -173,7 +207,7 @@ def _document(
     output: Path | None,
     options: "Options",
     encoding: str | None,
-) -> None:
+) -> int:
     from rennet.cli.lines import showing_progress
     from rennet.documents.dispatch import translate_document
     from rennet.documents.job import DocumentJob
@@ -189,6 +223,7 @@ def _document(
             progress=progress,
         )
         written.write(translate_document(file, job))
+    return job.filled
 
 
 def _opened(output: Path | None) -> AbstractContextManager[BinaryIO]:

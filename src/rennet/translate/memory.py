@@ -1,13 +1,24 @@
 """A translation memory, which holds what has been translated before, and reading such entries."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
 
 from rennet.corpus.pairs import Data, Languages, Reading
 from rennet.errors import Error, OptionNeeded
 from rennet.text.writing import plain
 from rennet.translate.result import Match
 
-Entries = Data | Mapping[str, str]
+
+@dataclass(frozen=True)
+class MergedFiles:
+    """Each is read alone. In a plain list of paths, two files may be the two sides of one."""
+
+    paths: Sequence[Path]
+
+
+Entries = Data | Mapping[str, str] | MergedFiles
 
 NEAR = 0.7  # the least similarity of a near match
 
@@ -42,12 +53,31 @@ class TranslationMemory:
         return max(matches, key=lambda match: match.similarity, default=None)
 
 
+def merged(paths: Sequence[Path] | None) -> MergedFiles | None:
+    return MergedFiles(paths) if paths else None
+
+
+def files_behind(path: Path, languages: Languages) -> list[Path]:
+    """What `read_entries` opens for a path: the file, the zip that holds it, or a prefix's two."""
+    from rennet.corpus.locate import locate
+
+    if holders := [each for each in (path, *path.parents) if each.exists() and not each.is_dir()]:
+        return holders
+    with suppress(Error):  # reading will report it
+        sides = locate(path, Reading(source_language=languages[0], target_language=languages[1]))
+        if isinstance(sides, tuple):
+            return [Path(side.name) for side in sides]
+    return []
+
+
 def read_entries(
     data: Entries, languages: Languages, encoding: str | None = None
 ) -> list[tuple[str, str]]:
     """The pairs of a memory or a glossary, in the direction of a model's languages."""
     from rennet.corpus.read import read
 
+    if isinstance(data, MergedFiles):
+        return [pair for path in data.paths for pair in read_entries(path, languages, encoding)]
     reading = Reading(source_language=languages[0], target_language=languages[1], encoding=encoding)
     try:
         corpus = read(list(data.items()) if isinstance(data, Mapping) else data, reading)
