@@ -1,6 +1,8 @@
 import pytest
 from translate.storage import xliff, xliff2
 
+from rennet.corpus.pairs import Reading
+from rennet.corpus.read import parts_of
 from rennet.errors import Error
 
 REVIEW = 'state="needs-review-translation" state-qualifier="mt-suggestion"'
@@ -51,6 +53,22 @@ def test_a_target_that_is_no_translation_is_filled(through, target):
         unit('<source>oui</source><target state="new">yes</target>'),
         unit("<source>oui</source>", ' translate="no"'),
         unit("<source> </source>"),
+        unit('<source>oui</source><target state="final"/>'),
+        unit(
+            '<source>oui</source><seg-source><mrk mtype="seg" mid="1">oui</mrk></seg-source>'
+            '<target state="signed-off"/>'
+        ),
+        unit("<source>oui</source>", ' approved="yes"'),
+        unit("<source>Language: fr</source>", ' restype="x-gettext-domain-header"'),
+        unit("<source>oui</source><target/>", ' xmlns:mq="MQXliff" mq:status="Proofread"'),
+        unit("<source>oui</source><target/>", ' xmlns:mq="MQXliff" mq:locked="locked"'),
+        unit(
+            "<source>oui</source>"
+            '<seg-source><mrk mtype="seg" mid="4_x0020_a">oui</mrk></seg-source>'
+            '<target><mrk mtype="seg" mid="4_x0020_a"/></target>'
+            '<sdl:seg-defs><sdl:seg id="4 a" conf="ApprovedSignOff"/></sdl:seg-defs>'
+        ),
+        version_2('<segment state="reviewed"><source>oui</source><target/></segment>'),
         version_1('<group translate="no"><trans-unit><source>oui</source></trans-unit></group>'),
         version_2('<segment state="final"><source>oui</source><target>yes</target></segment>'),
     ],
@@ -147,3 +165,33 @@ def test_angulars_start_and_close_placeholders_are_a_pair(through, model):
     model.answers["le <g1>chat</g1> noir"] = "the black <g1>cat</g1>"
     output = through("a.xlf", unit(f"<source>le {span('chat')} noir</source>"))
     assert f">the black {span('cat')}</target>" in output
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        unit("<source>oui</source>"),
+        unit("<source>oui</source><target/>", ' xmlns:mq="MQXliff" mq:status="NotStarted"'),
+        version_2("<segment><source>oui</source></segment>"),
+    ],
+)
+def test_what_was_filled_in_is_neither_trained_on_nor_filled_again(through, tmp_path, document):
+    output = through("a.xlf", document, target_language="en")
+    (tmp_path / "a.xlf").write_text(output)
+    (part,) = parts_of(tmp_path / "a.xlf", Reading())
+    assert [(target, fate.label) for _, _, target, fate in part.rows] == [("OUI", "fuzzy")]
+    assert through("a.xlf", output) == output
+
+
+def test_an_embedded_original_may_be_large(through):
+    header = f"<header><internal-file>{'QUJD' * 2_800_000}</internal-file></header><body>"
+    output = through("a.sdlxliff", unit("<source>oui</source>").replace("<body>", header))
+    expected = unit(f"<source>oui</source><target {REVIEW}>OUI</target>").replace("<body>", header)
+    assert output.split("QUJD") == expected.split("QUJD")
+
+
+def test_an_entity_bomb_is_refused(through):
+    levels = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(7))
+    doctype = f'<!DOCTYPE xliff [<!ENTITY e0 "ha">{levels}]><xliff'
+    with pytest.raises(Error, match=r"a\.xlf, line \d+: .*entit"):
+        through("a.xlf", unit("<source>&e7;</source>").replace("<xliff", doctype))

@@ -8,10 +8,8 @@ from rennet.documents.job import DocumentJob
 from rennet.documents.passages import translate_passages
 from rennet.errors import Error
 from rennet.formats.inline_tags import Fragment, Kind, Passage, laid_out, plain, render
+from rennet.formats.xliff import SegmentState, Standing, state_of, trados_records
 from rennet.formats.xml_tree import Document, Node, characters, escape
-
-_UNTRANSLATED = ("new", "needs-translation", "initial")
-
 
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _SPANS = ("g", "mrk", "pc")
@@ -37,7 +35,7 @@ def translate_document(data: bytes, job: DocumentJob) -> bytes:
             f"<{root.name}>, not <xliff>. Export it as XLIFF."
         )
     units = root.walk("segment" if _is_version_2(root) else "trans-unit")
-    segments = [segment for unit in units if _is_open(unit) for segment in _segments(unit)]
+    segments = [segment for unit in units for segment in _segments(unit)]
     passages = [passage_of(segment.source) for segment in segments]
     for segment, passage in zip(segments, translate_passages(passages, job), strict=True):
         target = segment.target or _add_target(segment.unit, segment.source)
@@ -45,6 +43,7 @@ def translate_document(data: bytes, job: DocumentJob) -> bytes:
         _mark_for_review(segment)
     if segments:
         _name_language(root, job.target_language)
+    job.filled = len({id(segment.unit) for segment in segments})
     return bytes(document)
 
 
@@ -52,22 +51,12 @@ def _is_version_2(root: Node) -> bool:
     return (root.get("version") or "").startswith("2")
 
 
-def _is_open(unit: Node) -> bool:
-    """Whether the file lets this unit be changed."""
-    return not (
-        unit.inherited("translate") == "no"
-        or unit.get("approved") == "yes"
-        or unit.get("state") in ("reviewed", "final")
-        or unit.get("{MQXliff}locked") in ("locked", "true")
-    )
-
-
 def _segments(unit: Node) -> Iterator[_Segment]:
     """The segments of a unit that still lack a translation."""
     source, target, segmented = unit.find("source"), unit.find("target"), unit.find("seg-source")
-    if source is None:
+    state = state_of(unit.element)
+    if source is None or state.is_closed:
         return
-    state = unit.get("state") or (target.get("state") if target else None)
     sources = _marked_segments(segmented)
     if segmented and sources and (target is None or _is_blank(target)):
         target = _copy_segments(unit, segmented)
@@ -76,22 +65,21 @@ def _segments(unit: Node) -> Iterator[_Segment]:
         if _is_wanting(source, target, state):
             yield _Segment(unit, source, target)
         return
-    records = {seg.get("id"): seg for seg in unit.walk("seg")}
+    records, nodes = trados_records(unit.element), {seg.element: seg for seg in unit.walk("seg")}
     for mid, node in sources.items():
-        # The space in the id of a segment that was split (`4 a`) is escaped in `mid`.
-        record = records.get((mid or "").replace("_x0020_", " "))
-        locked = record is not None and record.get("locked") == "true"
-        if mid in targets and not locked and _is_wanting(node, targets[mid], state):
-            yield _Segment(unit, node, targets[mid], record)
+        record = records.get(mid)
+        if mid in targets and _is_wanting(node, targets[mid], state_of(unit.element, record)):
+            yield _Segment(unit, node, targets[mid], None if record is None else nodes[record])
 
 
-def _is_wanting(source: Node, target: Node | None, state: str | None) -> bool:
-    if _is_blank(source):
+def _is_wanting(source: Node, target: Node | None, state: SegmentState) -> bool:
+    if state.is_closed or _is_blank(source):
         return False
     if target is None or _is_blank(target):
         return True
     # Some exporters copy the source into the target, and say so in the state.
-    return state in _UNTRANSLATED and _words(source) == _words(target) and bool(_words(source))
+    is_copy = _words(source) == _words(target) and bool(_words(source))
+    return is_copy and state.standing is Standing.UNTRANSLATED
 
 
 def _is_blank(node: Node) -> bool:

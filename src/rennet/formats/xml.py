@@ -7,11 +7,11 @@ from typing import Any, cast
 from lxml import etree
 
 from rennet.errors import Error
-from rennet.formats.encoding import is_encoding
 
 Element = etree._Element  # noqa: SLF001  (the documented name of lxml's element class)
 LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-MAX_DEPTH = 256  # libxml2's own limit, which holds unless huge_tree is set
+MAX_DEPTH = 256
+MAX_STRETCH = 200_000_000  # bytes that a stream may run on for without finishing an element
 
 # The parser is given text that is already decoded, so what the file declares no longer holds.
 _SAFE: dict[str, Any] = {
@@ -19,7 +19,9 @@ _SAFE: dict[str, Any] = {
     "resolve_entities": "internal",
     "load_dtd": False,
     "no_network": True,
-    "huge_tree": False,
+    # Trados embeds the original file as one text, which libxml2 would otherwise hold to 10 MB.
+    # Before 2.11, this would also switch off its guard against entity bombs.
+    "huge_tree": etree.LIBXML_VERSION >= (2, 11),
 }
 _DECLARATION = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.:-]+)["']""")
 
@@ -29,18 +31,18 @@ MAX_TAGS = 3_000_000
 def declared_encoding(head: bytes) -> str | None:
     """The encoding that a file starting with these bytes declares."""
     match = _DECLARATION.match(head)
-    label = match[1].decode() if match else ""
-    # A declaration that can be read a byte at a time is not in UTF-16, whatever it says.
-    return label if is_encoding(label) and not label.lower().startswith("utf-16") else None
+    return match[1].decode() if match else None
 
 
 def parse(text: str, name: str) -> Element:
     """The root of a whole document, with its comments and CDATA sections."""
     parser = etree.XMLParser(strip_cdata=False, **_SAFE)
     try:
-        return etree.fromstring(text.encode(), parser)
+        root = etree.fromstring(text.encode(), parser)
     except etree.XMLSyntaxError as error:
         raise _refusal(name, error, parser.error_log) from None
+    _check_depth(root, name)
+    return root
 
 
 def stream(chunks: Iterable[str], name: str, tags: Collection[str]) -> Iterator[Element]:
@@ -51,12 +53,23 @@ def stream(chunks: Iterable[str], name: str, tags: Collection[str]) -> Iterator[
     parser: Any = etree.XMLPullParser(
         tag=[f"{{*}}{tag}" for tag in tags], remove_comments=True, remove_pis=True, **_SAFE
     )
+    line = start = 1
+    stretch = 0
     try:
         for chunk in chunks:
-            parser.feed(chunk.encode())
-            yield from _finished(parser)
-        parser.close()
-        yield from _finished(parser)
+            data = chunk.encode()
+            line, stretch = line + data.count(b"\n"), stretch + len(data)
+            if stretch > MAX_STRETCH:
+                raise Error(
+                    f"{name}, after line {start}: a unit or an embedded file is larger than the "
+                    f"limit of {MAX_STRETCH // 10**6} MB. Export it again without embedded files."
+                )
+            parser.feed(data)
+            for element in _finished(parser, name):
+                start, stretch = line, 0
+                yield element
+        _check_depth(parser.close(), name)
+        yield from _finished(parser, name)
     except etree.XMLSyntaxError as error:
         raise _refusal(name, error, parser.feed_error_log) from None
 
@@ -69,8 +82,25 @@ def line_of(element: Element) -> int:
     return cast(int | None, element.sourceline) or 1
 
 
-def _finished(parser: Any) -> Iterator[Element]:
-    for _, element in parser.read_events():
+def inherited(element: Element, attribute: str) -> str | None:
+    values = (above.get(attribute) for above in (element, *element.iterancestors()))
+    return next((value for value in values if value), None)
+
+
+def _check_depth(element: Element, name: str) -> None:
+    """Of all that is held of this element's document."""
+    if beyond := cast(list[Element], element.xpath("/*" * (MAX_DEPTH + 1))):
+        raise _too_deep(f"{name}, line {line_of(beyond[0])}")
+
+
+def _too_deep(place: str) -> Error:
+    return Error(f"{place}: elements nest more than {MAX_DEPTH} deep, which is the limit.")
+
+
+def _finished(parser: Any, name: str) -> Iterator[Element]:
+    for count, (_, element) in enumerate(parser.read_events()):
+        if not count:
+            _check_depth(element, name)
         yield element
         element.clear()
         while (parent := element.getparent()) is not None:
@@ -84,7 +114,7 @@ def _refusal(name: str, error: etree.XMLSyntaxError, log: Any) -> Error:
     cause = str(first.message if first else error.msg).strip()
     place = f"{name}, line {error.lineno or 1}"
     if "Excessive depth" in cause:
-        return Error(f"{place}: elements nest more than {MAX_DEPTH} deep, which is the limit.")
+        return _too_deep(place)
     if "too long" in cause:
         return Error(f"{place}: one piece of text is longer than the limit of 10 MB. Split it.")
     if cause.startswith("Entity '"):

@@ -13,7 +13,7 @@ from lxml import etree
 
 from rennet.errors import Error
 from rennet.formats import xml
-from rennet.formats.encoding import decode, encode_like
+from rennet.formats.encoding import choose_encoding, decode, encode_like
 from rennet.formats.inline_tags import Fragment, Kind
 from rennet.formats.xml import check_tags
 
@@ -65,8 +65,7 @@ class Node:
         return self.element.get(attribute)
 
     def inherited(self, attribute: str) -> str | None:
-        values = (above.get(attribute) for above in (self.element, *self.element.iterancestors()))
-        return next((value for value in values if value), None)
+        return xml.inherited(self.element, attribute)
 
     def find(self, name: str) -> "Node | None":
         return next((node for node in self.nodes if node.name == name), None)
@@ -99,7 +98,7 @@ class Document:
     def __init__(self, data: bytes, name: str, encoding: str | None = None) -> None:
         check_tags(data.count(b"<"), name)
         self._head = data[:200]
-        self._encoding = encoding or xml.declared_encoding(self._head)
+        self._encoding = choose_encoding(data, name, encoding, xml.declared_encoding(self._head))
         self._parts = _parts(decode(data, name, self._encoding), name)
         self.root = next(part for part in self._parts if isinstance(part, Node))
 

@@ -8,12 +8,16 @@ from rennet.corpus.readers.memory import Unit, read_memory, words_of
 from rennet.formats import xml
 from rennet.formats.file import File
 from rennet.formats.languages import standard
+from rennet.formats.xliff import SegmentState, Standing, state_of, trados_records
 from rennet.formats.xml import Element
 
-Segment = tuple[Element | None, Element | None, Fate]  # source, target, KEEP or a reason
+Segment = tuple[Element | None, Element | None, SegmentState]  # source, target, state
 
-_UNTRANSLATED = ("new", "needs-translation", "initial")
-_UNCONFIRMED_BY_SDL = ("Draft", "RejectedTranslation", "RejectedSignOff")
+_FATES = {
+    Standing.UNTRANSLATED: Fate.UNTRANSLATED,
+    Standing.UNCONFIRMED: Fate.FUZZY,
+    Standing.FINISHED: KEEP,
+}
 
 
 def read_xliff(file: File, reading: Reading) -> Part:
@@ -30,12 +34,11 @@ def _units(file: File) -> Iterator[Unit]:
         }
         segments = _segments_2(unit) if xml.local_name(unit) == "unit" else _segments_1(unit)
         languages = _languages(unit, settings)
-        for source, target, fate in segments:
+        for source, target, state in segments:
             texts = words_of(source), words_of(target)
             if texts[0].strip() or texts[1].strip():  # else it holds only the document's structure
-                fate = Fate.UNTRANSLATED if settings.get("translate") == "no" else fate
                 line = xml.line_of(unit if source is None else source)
-                yield line, list(zip(languages, texts, strict=True)), fate
+                yield line, list(zip(languages, texts, strict=True)), _FATES[state.standing]
 
 
 def _languages(unit: Element, settings: dict[str, str]) -> tuple[str, str | None]:
@@ -53,15 +56,13 @@ def _own(unit: Element, side: str) -> str | None:
 def _segments_1(unit: Element) -> Iterator[Segment]:
     """The unit whole, or sentence by sentence where both sides mark their sentences."""
     target = unit.find("{*}target")
-    fate = KEEP if target is None else _fate(target.get("state"), target.get("state-qualifier"))
     sources, targets = _sentences(unit.find("{*}seg-source")), _sentences(target)
     if not (sources and targets):
-        yield unit.find("{*}source"), target, fate
+        yield unit.find("{*}source"), target, state_of(unit)
         return
-    levels = {seg.get("id"): seg.get("conf") for seg in unit.iterfind("{*}seg-defs/{*}seg")}
+    records = trados_records(unit)
     for key, source in sources.items():
-        unconfirmed = levels.get(key.replace("_x0020_", " ")) in _UNCONFIRMED_BY_SDL
-        yield source, targets.get(key), Fate.FUZZY if unconfirmed else fate
+        yield source, targets.get(key), state_of(unit, records.get(key))
 
 
 def _sentences(side: Element | None) -> dict[str, Element]:
@@ -71,11 +72,4 @@ def _sentences(side: Element | None) -> dict[str, Element]:
 
 def _segments_2(unit: Element) -> Iterator[Segment]:
     for segment in unit.iterchildren("{*}segment"):
-        yield segment.find("{*}source"), segment.find("{*}target"), _fate(segment.get("state"))
-
-
-def _fate(state: str | None, qualifier: str | None = None) -> Fate:
-    if state in _UNTRANSLATED:
-        return Fate.UNTRANSLATED
-    unfinished = state.startswith("needs-") if state else qualifier == "fuzzy-match"
-    return Fate.FUZZY if unfinished else KEEP
+        yield segment.find("{*}source"), segment.find("{*}target"), state_of(segment)
