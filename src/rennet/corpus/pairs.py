@@ -49,6 +49,7 @@ class Fate(IntEnum):
     REPEAT = 8
     LENGTH_RATIO = 9
     OVERLAPS_DEV = 10
+    LANGUAGE_PAIR = 11
 
     @property
     def label(self) -> str:

@@ -20,6 +20,7 @@ _NOTES = {
     Fate.UNTRANSLATED: "no finished translation",
     Fate.FUZZY: "marked as needing review",
     Fate.OBSOLETE: "no longer in use",
+    Fate.LANGUAGE_PAIR: "the row names other languages",
     Fate.EMPTY_SIDE: "the source or the target is blank",
     Fate.TOO_LONG: f"over {MAX_CHARACTERS:,} characters",
     Fate.REPEAT: "the same pair came earlier",

@@ -14,7 +14,7 @@ from rennet.corpus.readers.delimited import (
     read_anki,
     read_delimited,
 )
-from rennet.corpus.readers.jsonl import is_record, read_jsonl
+from rennet.corpus.readers.jsonl import are_records, is_array, read_array, read_jsonl
 from rennet.errors import Error
 from rennet.formats.encoding import glimpse
 from rennet.formats.file import File, is_zip, members
@@ -58,6 +58,8 @@ def find_readers(file: File, reading: Reading) -> list[Reader]:
         from rennet.corpus.readers.po import read_po
 
         return [partial(read_po, file)]
+    if file.suffix not in (".tsv", ".csv") and is_array(start):
+        return [partial(read_array, file)]
     if _SUBTITLES.search(start[:300]):
         raise Error(
             f"{file.name} holds subtitles in one language, not pairs. Put each line and its "
@@ -103,7 +105,7 @@ def _xml_reader(file: File, start: str) -> Reader:
 def _text_reader(file: File, reading: Reading) -> Reader | None:
     lines = list(islice(filter(str.strip, file.lines()), 1000))
     if file.suffix in (".jsonl", ".ndjson", ".json") or (
-        file.suffix not in (".tsv", ".csv") and is_record(lines[0])
+        file.suffix not in (".tsv", ".csv") and are_records(lines)
     ):
         return partial(read_jsonl, file)
     if separator := anki_separator(lines[0]):

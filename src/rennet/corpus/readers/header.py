@@ -1,6 +1,7 @@
 """Whether a table has a header, and what each heading says: a language, a role, or both."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -33,6 +34,7 @@ WIDESPREAD = {"de", "en", "es", "fr", "pt", "ru", "zh"}
 
 MAX_TITLE = 12  # filled rows above a header
 MAX_COLUMNS = 1000  # further ones are not looked at
+_USUAL_LANGUAGES = 20  # so many of a column's commonest cells show whether it names languages
 
 
 @dataclass(frozen=True)
@@ -100,11 +102,15 @@ def find_header(rows: Sequence[tuple[int, Sequence[str]]], reading: Reading) -> 
     filled = [i for i, (_, cells) in enumerate(rows) if count_filled(cells)][: MAX_TITLE + 1]
     start = [[cell.strip() for cell in rows[i][1][:MAX_COLUMNS]] for i in filled]
     widest, likely, plain = 0, None, None
+    wide = [cells for _, cells in rows if count_filled(cells) > 1]
+    named = language_columns(wide, reading) if len(wide) > 1 else []
     for order, cells in enumerate(start):
         headings = {i: read_heading(cell, reading) for i, cell in enumerate(cells) if cell}
         if plain is not None:  # "Source, Target" may have "fr, en" below it
             codes = [heading.language for heading in headings.values() if heading.known]
             return filled[order] if len(set(codes) - {None}) == len(headings) > 1 else plain
+        if named and all(i in headings and _named_by(cells[i], reading) for i in named):
+            break  # the pairs have begun
         if len(headings) > 1 and not _names_each_rows_language(headings, cells, start):
             set_apart = widest < len(headings) or not count_filled(rows[filled[order] - 1][1])
             if _is_plain_header(headings, cells, reading, set_apart=set_apart):
@@ -119,6 +125,36 @@ def names_two_sides(header: Sequence[str], reading: Reading) -> bool:
     headings = [read_heading(cell, reading) for cell in header]
     sides = {h.language or h.role for h in headings if h.known and h.role != "bookkeeping"}
     return len(sides) > 1
+
+
+def language_columns(rows: Sequence[Sequence[str]], reading: Reading) -> list[int]:
+    """The two columns in which most rows name two different languages, beside two texts; or none.
+
+    In a word list of the names of languages, the two cells of a row name the same one.
+    """
+    full = [row for row in rows if count_filled(row) > 3]
+    if 2 * len(full) <= len(rows):
+        return []
+    found: dict[int, list[str | None]] = {}
+    for place in range(min(MAX_COLUMNS, max(map(len, full)))):
+        cells = ["".join(row[place : place + 1]) for row in full]
+        commonest = Counter(cells).most_common(_USUAL_LANGUAGES)
+        tags = {cell: _named_by(cell, reading) for cell, _ in commonest}
+        if 2 * sum(count for cell, count in commonest if tags[cell]) > len(full):
+            found[place] = [tags.get(cell) for cell in cells]
+    if len(found) != 2:
+        return []
+    pairs = [pair for pair in zip(*found.values(), strict=True) if all(pair) and len(set(pair)) > 1]
+    is_sure = any(is_common(tag) or tag in wanted(reading) for pair in pairs for tag in pair)
+    return list(found) if is_sure and 2 * len(pairs) > len(full) else []
+
+
+def _named_by(cell: str, reading: Reading) -> str | None:
+    """The language of a cell that holds nothing but its name or its code."""
+    heading = read_heading(cell, reading)
+    return (
+        None if heading.wordy or heading.role in ("source", "target", "text") else heading.language
+    )
 
 
 def _names_each_rows_language(

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from rennet.corpus.direction import labels, listed, pick, wanted
+from rennet.corpus.direction import listed, wanted
 from rennet.corpus.pairs import Fate, Part, Reading, Row
-from rennet.errors import Error, OptionNeeded
-from rennet.formats.languages import base, matches
+from rennet.corpus.readers.sides import Sides, offered_languages
+from rennet.errors import Error
+from rennet.formats.languages import matches
 from rennet.formats.xml import Element, local_name
 from rennet.tokens.reserved import FORMATTING_CODE, STANDALONE_CODE
 
@@ -30,72 +31,21 @@ def read_memory(
 ) -> Part:
     """`original` is the language that the memory says it was translated from."""
     asked = [language for language in wanted(reading) if language]
-    offered = _offered(islice(units(), SAMPLE), asked, original)
+    offered = offered_languages(_tags(islice(units(), SAMPLE)), asked, original)
     if len(offered) < 2 or not all(matches(language, offered) for language in asked):
-        offered = _offered(units(), asked, original)
+        offered = offered_languages(_tags(units()), asked, original)
     if len(offered) < 2:
         held = f"only one language, {listed(offered)}" if offered else "no segments"
         raise Error(f"{name} holds {held}. Export the memory with its translations.")
-    source, target = (offered[i] for i in pick(name, _choices(offered, asked, original), reading))
-    sides = _Sides(name, (source, target), offered, others_allowed=len(asked) == 2)
-    return Part(name, about, labels(source, target, reading), _rows(units(), sides))
+    sides = Sides(name, offered, reading, original)
+    return Part(name, about, sides.languages, _rows(units(), sides))
 
 
-def _offered(units: Iterable[Unit], asked: list[str], original: str | None) -> list[str | None]:
-    """The languages, the original first. Variants count as one unless they must be told apart."""
-    variants: dict[str | None, list[str | None]] = {}
-    apart: set[str | None] = set()
-    for languages in dict.fromkeys(tuple(tag for tag, _ in sides) for _, sides, _ in units):
-        here: dict[str | None, str | None] = {}
-        for tag in languages:
-            family = tag and base(tag)
-            if tag not in variants.setdefault(family, []):
-                variants[family].append(tag)
-            if here.setdefault(family, tag) != tag or (tag != family and tag in asked):
-                apart.add(family)
-    offered = [
-        tag
-        for family, tags in variants.items()
-        for tag in (tags if family in apart or len(tags) == 1 else [family])
-    ]
-    first = matches(original, offered)[:1] if original else []
-    return [offered[i] for i in first] + [tag for i, tag in enumerate(offered) if i not in first]
+def _tags(units: Iterable[Unit]) -> Iterator[tuple[str | None, ...]]:
+    return (tuple(tag for tag, _ in sides) for _, sides, _ in units)
 
 
-def _choices(offered: list[str | None], asked: list[str], original: str | None) -> list[str | None]:
-    """Where en-US is the original and en-GB a translation of it, plain `en` means the original."""
-    if original and original == offered[0] and base(original) in set(asked) - set(offered):
-        return [base(original), *offered[1:]]
-    return offered
-
-
-class _Sides(dict[str | None, int | None]):
-    """The side that each language tag belongs to, if any; worked out when it is first met."""
-
-    def __init__(
-        self,
-        name: str,
-        chosen: tuple[str | None, str | None],
-        offered: list[str | None],
-        *,
-        others_allowed: bool,
-    ) -> None:
-        super().__init__(dict.fromkeys(offered) | {chosen[0]: 0, chosen[1]: 1})
-        self._name, self._chosen, self._others_allowed = name, chosen, others_allowed
-
-    def __missing__(self, tag: str | None) -> int | None:
-        found = matches(tag, self._chosen) if tag else []
-        if not found and not self._others_allowed:
-            raise OptionNeeded(
-                f"{self._name} has {listed([*self._chosen, tag])}.",
-                "--from",
-                "Say which two to read with --from and --to.",
-            )
-        self[tag] = found[0] if len(found) == 1 else None
-        return self[tag]
-
-
-def _rows(units: Iterator[Unit], sides: _Sides) -> Iterator[Row]:
+def _rows(units: Iterator[Unit], sides: Sides) -> Iterator[Row]:
     for line, segments, fate in units:
         texts: tuple[list[str], list[str]] = [], []
         for tag, text in segments:

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from rennet.corpus.pairs import KEEP, Part, Reading, Row
 from rennet.corpus.readers.columns import Cells, ChosenColumns, choose_columns
 from rennet.corpus.readers.header import count_filled, find_header, read_heading
+from rennet.corpus.readers.phrasebook import Phrasebook, find_phrasebook
 from rennet.errors import Error, OptionNeeded
 
 SAMPLE = 1000  # filled rows that decide on the columns
@@ -27,7 +28,7 @@ def read_table(
     `keep_blank` is for formats in which a row without text is a record, not just white space.
     """
     sample = list(islice(rows, SAMPLE)) if keep_blank else _sample(rows)
-    warnings = []
+    warnings, is_whole = [], len(sample) < SAMPLE
     if not header and (place := find_header(sample, reading)) is not None:
         line, header = sample[place]
         if sum(count_filled(cells) >= count_filled(header) for _, cells in sample[:place]) > 1:
@@ -43,12 +44,15 @@ def read_table(
     pairs = [cells for cells in filled if count_filled(cells) > 1] or filled
     if header and _has_row_names(header, pairs):
         header = ["", *header]
-    choice = choose_columns(name, header, pairs, reading)
+    phrasebook = find_phrasebook(name, header, pairs, reading, is_whole=is_whole)
+    choice = phrasebook.columns if phrasebook else choose_columns(name, header, pairs, reading)
     shown = (
         repr(header[i].strip()) if i < len(header) and header[i].strip() else str(i + 1)
         for i in (choice.source, choice.target)
     )
     about += f", columns {' and '.join(shown)}"
+    if phrasebook:
+        about += f", in the languages of {' and '.join(str(i + 1) for i in phrasebook.named)}"
     part = Part(name, about, choice.languages, iter(()), warnings, aligned_by_place=True)
     width = len(header) or _usual_width(pairs)
     for place in (choice.source, choice.target):
@@ -57,7 +61,7 @@ def read_table(
     rows = chain(sample, rows)
     if not reading.columns:
         rows = _within(part, rows, width, _usual_width(pairs), strict)
-    part.rows = _pairs(name, rows, choice, header, keep_blank)
+    part.rows = _pairs(name, rows, choice, header, keep_blank, phrasebook)
     return part
 
 
@@ -120,7 +124,12 @@ def _within(
 
 
 def _pairs(
-    name: str, rows: Iterable[Cells], choice: ChosenColumns, header: Sequence[str], keep_blank: bool
+    name: str,
+    rows: Iterable[Cells],
+    choice: ChosenColumns,
+    header: Sequence[str],
+    keep_blank: bool,
+    phrasebook: Phrasebook | None,
 ) -> Iterator[Row]:
     """Without empty rows, and without the header where joined files repeat it."""
     first, second = choice.source, choice.target
@@ -138,4 +147,8 @@ def _pairs(
                     "Put the rows from there on in a file or a sheet of their own."
                 )
         if keep_blank or source.strip() or count_filled(cells):
-            yield line, source, target, KEEP
+            yield (
+                phrasebook.turned(line, source, target, cells)
+                if phrasebook
+                else (line, source, target, KEEP)
+            )
