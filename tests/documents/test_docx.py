@@ -1,8 +1,8 @@
 import io
 import zipfile
 
+import docx
 import pytest
-from lxml import etree
 
 from rennet.documents import job
 from rennet.errors import Error
@@ -37,12 +37,32 @@ def field(instruction, result):
     return step("begin") + code + step("separate") + result + step("end")
 
 
+def ruby(base):
+    return (
+        f"<w:r>{BOLD}<w:ruby><w:rubyPr><w:hps/></w:rubyPr><w:rt>{run('mot')}</w:rt>"
+        f"<w:rubyBase>{base}</w:rubyBase></w:ruby></w:r>"
+    )
+
+
+def saved(document):
+    file = io.BytesIO()
+    document.save(file)
+    return file.getvalue()
+
+
+@pytest.fixture(scope="module")
+def blank():
+    """The members of an empty document."""
+    archive = zipfile.ZipFile(io.BytesIO(saved(docx.Document())))
+    return {name: archive.read(name) for name in archive.namelist()}
+
+
 @pytest.fixture
-def body(through):
+def body(through, blank):
     def translated(content):
-        output = through("a.docx", pack({"word/document.xml": part(content)}))
+        output = through("a.docx", pack(blank | {"word/document.xml": part(content)}))
+        assert len(docx.Document(io.BytesIO(output)).paragraphs) == 2
         written = zipfile.ZipFile(io.BytesIO(output)).read("word/document.xml")
-        etree.fromstring(written)
         return written.decode()
 
     return translated
@@ -89,8 +109,22 @@ def test_runs_that_word_cut_up_are_one_sentence(body, model):
         field(" MERGEFIELD mot ", run("mot")),
         f'<w:r>{BOLD}<w:footnoteReference w:id="1"/></w:r><w:r><w:tab/></w:r>',
         f"<w:r><w:pict><w:txbxContent><w:p>{run('OUI', BOLD)}</w:p></w:txbxContent></w:pict></w:r>",
+        f'<w:fldSimple w:instr=" hyperlink mot"><w:fldData/>{run("OUI", BOLD)}</w:fldSimple>',
+        f'<w:fldSimple w:instr="MERGEFIELD mot">{run("mot")}</w:fldSimple>',
+        ruby(run("OUI", BOLD)),
     ],
-    ids=["link", "control", "tracked", "link-field", "field", "note", "text-box"],
+    ids=[
+        "link",
+        "control",
+        "tracked",
+        "link-field",
+        "field",
+        "note",
+        "text-box",
+        "simple-link",
+        "simple-field",
+        "ruby",
+    ],
 )
 def test_structure_within_a_sentence_stays(body, middle):
     expected = run("OUI OUI ") + middle + run(" OUI")
@@ -116,3 +150,29 @@ def test_refusals_name_their_cause(through, monkeypatch, data, message):
     monkeypatch.setattr(job, "MAX_BYTES", 1_000_000)
     with pytest.raises(Error, match=message):
         through("a.docx", data)
+
+
+def test_ruby_follows_its_word(body, model):
+    model.answers["le <g1>chat</g1> noir"] = "the black <g1>cat</g1>"
+    output = body(run("le ") + ruby(run("chat")) + run(" noir"))
+    assert output == part(run("the black ") + ruby(run("cat")))
+
+
+def test_python_docx_reads_the_translation_of_its_own_document(through, model):
+    document = docx.Document()
+    document.add_heading("titre", 1)
+    paragraph = document.add_paragraph("le ")
+    paragraph.add_run("chat").bold = True
+    paragraph.add_run(" noir\tdort")
+    document.add_table(1, 2).cell(0, 1).text = "case"
+    document.sections[0].footer.paragraphs[0].text = "pied"
+    model.answers["le <g1>chat</g1> noir"] = "the black <g1>cat</g1> & co"
+
+    output = docx.Document(io.BytesIO(through("a.docx", saved(document))))
+    assert [(each.style.name, each.text) for each in output.paragraphs] == [
+        ("Heading 1", "TITRE"),
+        ("Normal", "the black cat & co\tDORT"),
+    ]
+    assert [each.text for each in output.paragraphs[1].runs if each.bold] == ["cat"]
+    assert [cell.text for cell in output.tables[0].rows[0].cells] == ["", "CASE"]
+    assert output.sections[0].footer.paragraphs[0].text == "PIED"

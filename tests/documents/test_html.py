@@ -88,3 +88,48 @@ BITS = [
 @given(st.lists(st.sampled_from(BITS) | st.text(max_size=3), max_size=40).map("".join))
 def test_any_markup_is_unchanged_by_a_translator_that_changes_nothing(markup):
     assert translate_html(markup, list) == markup
+
+
+@pytest.mark.parametrize(
+    "ruby",
+    [
+        "<ruby>{}<rt>cha</rt></ruby>",
+        "<ruby>{}<rt>cha</ruby>",
+        "<ruby>{}<rp>(<rt><b>cha</b><br>bis<rp>)</ruby>",
+        "<ruby><rb>{}</rb><rtc><rt>cha</rt></rtc><rtc>matou</rtc></ruby>",
+        "<ruby><ruby>{}<rt>cha</rt></ruby><rt>matou</rt></ruby>",
+    ],
+)
+def test_the_base_of_ruby_is_translated_and_keeps_its_reading(model, ruby):
+    model.answers["le <g1>chat</g1> noir"] = "the black <g1>cat</g1>"
+    assert translate_html(f"le {ruby} noir".format("chat"), model) == f"the black {ruby}".format(
+        "cat"
+    )
+    assert translate_html(ruby.format("chat"), model) == ruby.format("CHAT")
+
+
+def test_a_word_with_a_reading_for_each_letter_is_translated_whole(model):
+    markup = "<ruby>東<rt>とう</rt>京<rt>きょう</rt></ruby>"
+    assert translate_html(markup, list) == markup
+    model.answers["東京"] = "Tokyo"
+    assert translate_html(markup, model) == "<ruby>Tokyo<rt>とう</rt><rt>きょう</rt></ruby>"
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("a.xhtml", "<html>"),
+        ("a.html", '<?xml version="1.0"?><html>'),
+        ("a.html", '<html xmlns="http://www.w3.org/1999/xhtml">'),
+    ],
+)
+def test_cdata_is_text_in_xhtml(through, model, name, start):
+    script = '<script><![CDATA[write("</script>mot")]]></script>'
+    page = f"{start}<title>{{}}</title>{script}<p>{{}}</p><code><![CDATA[mot]]></code>".format
+    output = through(name, page("<![CDATA[titre]]>", "un <![CDATA[<chat> &amp;]]> dort"))
+    assert output == page("TITRE", "UN &lt;CHAT&gt; &amp;AMP; DORT")
+    assert model.seen == ["titre", "un <chat> &amp; dort"]
+
+
+def test_cdata_stays_hidden_in_html(through):
+    assert through("a.html", "<p>oui<![CDATA[mot]]>") == "<p>OUI<![CDATA[mot]]>"

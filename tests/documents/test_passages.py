@@ -21,8 +21,22 @@ SENT = "un <g1>chat</g1> <g2>noir</g2> dort"
         ("a <g1>cat</g1></g1> <g2>black</g2>", "a <b>cat</b> <i>black</i>"),
         ("a <g9> & <g1>b</g1><g2>\nc</g2>", "a &lt;g9&gt; &amp; <b>b</b><i> c</i>"),
         ("", SENTENCE),
+        ("a <g1><g2>black</g2> cat</g1> sleeps", "a <i>black</i><b> cat</b> sleeps"),
+        ("a <g1>cat <g2>black</g2></g1> sleeps", "a <b>cat </b><i>black</i> sleeps"),
+        ("a <g2>black</g2> cat <g1></g1>", "a <i>black</i> <b>cat</b> "),
     ],
-    ids=["swapped", "inside-out", "crossed", "lost", "doubled", "invented", "nothing"],
+    ids=[
+        "swapped",
+        "inside-out",
+        "crossed",
+        "lost",
+        "doubled",
+        "invented",
+        "nothing",
+        "nested-first",
+        "nested-last",
+        "emptied",
+    ],
 )
 def test_markup_comes_back_well_formed(model, answer, expected):
     model.answers[SENT] = answer

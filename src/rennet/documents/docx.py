@@ -18,7 +18,7 @@ from operator import itemgetter
 from rennet.documents.job import DocumentJob, check_size
 from rennet.documents.passages import translate_passages
 from rennet.errors import Error
-from rennet.formats.inline_tags import Fragment, Kind, Passage, render
+from rennet.formats.inline_tags import Fragment, Kind, Passage, has_letters, render
 from rennet.formats.xml import check_tags
 from rennet.formats.xml_tree import Document, Node, escape
 
@@ -58,6 +58,7 @@ def translate_document(data: bytes, job: DocumentJob) -> bytes:
     for (node, passage), translation in zip(paragraphs.items(), translations, strict=True):
         if translation != passage:
             rewrite(node, translation)
+    job.filled = sum(map(has_letters, paragraphs.values()))
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for member, content in members:
@@ -121,11 +122,11 @@ class Paragraphs:
     def _content(self, parent: Node) -> Iterator[Fragment]:
         """Text comes with its format as its key."""
         for node in parent.nodes:
-            if node.name.endswith("Pr") or node.name in _STALE:
+            if _is_properties(node) or node.name in _STALE:
                 continue
             if node.name == "r":
                 yield from self._run(node)
-            elif node.name in _CONTAINERS and (inner := node.find("sdtContent") or node).end:
+            elif _is_container(node) and (inner := node.find("sdtContent") or node).end:
                 yield Fragment(Kind.OPEN, _opening(node), key=node)
                 yield from self._content(inner)
                 yield Fragment(
@@ -144,6 +145,14 @@ class Paragraphs:
                 yield Fragment(Kind.TEXT, text=str(node.element.xpath("string()")), key=own)
             elif node.name == "noBreakHyphen" and self._is_text():
                 yield Fragment(Kind.TEXT, text="-", key=own)
+            elif node.name == "ruby" and (base := node.find("rubyBase")) and base.end:
+                # The reading comes first, and stays as it is. The base holds runs of its own.
+                reading = "".join(str(child) for child in node.nodes if child is not base)
+                yield Fragment(
+                    Kind.OPEN, _opening(run) + node.start + reading + base.start, key=node
+                )
+                yield from self._content(base)
+                yield Fragment(Kind.CLOSE, base.end + node.end + run.end, key=node)
             elif node.name != "rPr" and node.name not in _STALE:
                 yield Fragment(self._kind(node), own.around(node), key="field")
 
@@ -169,8 +178,18 @@ def _attribute(node: Node, name: str) -> str | None:
     return node.get(node.element.tag.removesuffix(node.name) + name)
 
 
+def _is_container(node: Node) -> bool:
+    if node.name == "fldSimple":
+        return (_attribute(node, "instr") or "").lstrip().upper().startswith(_TEXT_FIELDS)
+    return node.name in _CONTAINERS
+
+
+def _is_properties(node: Node) -> bool:
+    return node.name.endswith("Pr") or node.name == "fldData"
+
+
 def _opening(container: Node) -> str:
-    properties = "".join(str(node) for node in container.nodes if node.name.endswith("Pr"))
+    properties = "".join(str(node) for node in container.nodes if _is_properties(node))
     inner = container.find("sdtContent")
     return container.start + properties + (inner.start if inner else "")
 

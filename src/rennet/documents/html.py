@@ -8,8 +8,8 @@ from itertools import groupby
 from rennet.documents.job import DocumentJob, Translate
 from rennet.documents.passages import translate_passages
 from rennet.errors import Error
-from rennet.formats.encoding import decode, encode_like, is_encoding
-from rennet.formats.html_tokens import HtmlToken, escape, tokens, unescape
+from rennet.formats.encoding import browser_codec, choose_encoding, decode, encode_like, exact_codec
+from rennet.formats.html_tokens import HtmlToken, escape, tokens, unescape, unescape_xml
 from rennet.formats.inline_tags import Fragment, Kind, Passage, has_letters, laid_out, render
 from rennet.formats.xml import check_tags, declared_encoding
 
@@ -33,6 +33,8 @@ _BLOCKS = _ENDS_PARAGRAPH | _names(
 _VOID = _names("area base br col embed frame hr img input link meta param source track wbr")
 _CODE = _names("code kbd samp var pre xmp math svg")  # translate="yes" overrules these
 _UNSEEN = _names("script style textarea iframe noembed noframes")
+_READINGS = _names("rt rp rtc")  # within <ruby>
+_XHTML = re.compile(r"""\A\s*<\?xml\s|\sxmlns\s*=\s*["']http://www\.w3\.org/1999/xhtml""")
 # A start tag, the elements that it ends unasked, and those past which it does not look.
 _IMPLIED_ENDS = [
     (_ENDS_PARAGRAPH, _names("p"), _BLOCKS),
@@ -42,7 +44,8 @@ _IMPLIED_ENDS = [
     (_names("tr tbody tfoot"), _names("tr"), _names("table")),
     (_names("tbody tfoot"), _names("thead tbody"), _names("table")),
     (_names("option optgroup"), _names("option"), _BLOCKS),
-    (_names("rt rp"), _names("rt rp"), _names("ruby")),
+    (_READINGS | _names("rb"), _names("rb rt rp"), _names("ruby")),
+    (_names("rb rtc"), _names("rtc"), _names("ruby")),
     (_names("body"), _names("head"), _names("html")),
 ]
 _ATTRIBUTES = _names("alt title placeholder aria-label aria-description aria-placeholder")
@@ -56,7 +59,9 @@ def translate_html(markup: str, translate: Translate) -> str:
 
 
 def translate_document(data: bytes, job: DocumentJob) -> bytes:
-    encoding = job.encoding or declared_encoding(data[:200]) or _charset(data)
+    declared = declared_encoding(data[:200])
+    lookup = exact_codec if declared or job.name.lower().endswith(".xhtml") else browser_codec
+    encoding = choose_encoding(data, job.name, job.encoding, declared or _charset(data), lookup)
     markup = _translate(decode(data, job.name, encoding), job)
     return encode_like(data, markup, encoding, "xmlcharrefreplace")
 
@@ -66,7 +71,7 @@ def _charset(data: bytes) -> str | None:
     for token in tokens(data[:4096].decode("latin-1")):
         if token.kind == "start" and token.name == "meta":
             match = re.search(r"""charset\s*=\s*["']?([\w.:-]+)""", token.spelt, re.IGNORECASE)
-            if match and is_encoding(match[1]) and not match[1].lower().startswith("utf-16"):
+            if match:
                 return match[1]
     return None
 
@@ -87,6 +92,7 @@ class _Element:
     name: str
     translated: bool
     preformatted: bool
+    is_reading: bool = False
 
 
 class _Page:
@@ -96,8 +102,13 @@ class _Page:
         self.fragments: Passage = []
         self.attributes: list[tuple[HtmlToken, str]] = []
         self._opened = [_Element("", translated=True, preformatted=False)]
-        for token in tokens(markup):
-            self.fragments += self._read(token)
+        self._is_xml = name.lower().endswith(".xhtml") or bool(_XHTML.search(markup, 0, 4096))
+        for token in tokens(markup, is_xml=self._is_xml):
+            fragments = self._read(token)
+            ends_reading = token.name in _READINGS and self._is_within("ruby")
+            if self._opened[-1].is_reading or ends_reading:
+                fragments = [Fragment(Kind.READING, token, key="ruby")]
+            self.fragments += fragments
             if len(self._opened) > MAX_DEPTH + 1:
                 line = markup.count("\n", 0, token.offset) + 1
                 raise Error(
@@ -106,7 +117,9 @@ class _Page:
                 )
 
     def _read(self, token: HtmlToken) -> Passage:
-        if token.kind == "text":
+        # In HTML proper, a browser shows a CDATA section only within SVG and MathML.
+        is_shown = token.kind == "cdata" and (self._is_xml or self._is_within("svg", "math"))
+        if token.kind == "text" or is_shown:
             return self._text(token)
         if token.kind == "start":
             return [self._start(token)]
@@ -123,7 +136,7 @@ class _Page:
             return [Fragment(Kind.ASIDE, token)]
         if not parent.translated:
             return [Fragment(Kind.ASIDE if token.spelt.isspace() else Kind.WORD, token)]
-        text = unescape(token.spelt)
+        text = (unescape_xml if self._is_xml or token.kind == "cdata" else unescape)(token.spelt)
         return laid_out(text) if parent.preformatted else [Fragment(Kind.TEXT, token, text)]
 
     def _start(self, token: HtmlToken) -> Fragment:
@@ -138,8 +151,12 @@ class _Page:
             return _fragment(token, Kind.ASIDE)
         translated = parent.translated and token.name not in _CODE if wanted is None else wanted
         preformatted = parent.preformatted or token.name == "pre"
-        self._opened.append(_Element(token.name, translated, preformatted))
+        is_reading = parent.is_reading or (token.name in _READINGS and self._is_within("ruby"))
+        self._opened.append(_Element(token.name, translated, preformatted, is_reading))
         return _fragment(token, Kind.OPEN)
+
+    def _is_within(self, *names: str) -> bool:
+        return any(element.name in names for element in reversed(self._opened))
 
     def _close(self, names: frozenset[str], bounds: frozenset[str]) -> None:
         for depth in reversed(range(len(self._opened))):

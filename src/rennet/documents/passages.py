@@ -5,7 +5,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import accumulate, count, pairwise
 
 from rennet.documents.job import DocumentJob
 from rennet.formats.inline_tags import (
@@ -76,6 +76,7 @@ class _Line:
         self.before, self.after = spread(units[: inside.start]), spread(units[inside.stop :])
         self.names = _names(units[inside])
         self.text = self._spell(units[inside])
+        self.worded = {unit for unit, after in pairwise(units) if has_letters(after.fragments)}
 
     def _spell(self, units: list[Unit]) -> str:
         parts = [
@@ -96,7 +97,8 @@ class _Line:
         texts, order = self._read(translation.strip())
         if translation == self.text or not "".join(texts).strip():
             return self.fragments
-        order = _nest(order, list(self.names))
+        order = _nest(order, texts, list(self.names))
+        self._refill(order, texts)
         # A note's mark or a bookmark clings to a word, but the translator sets it apart like one.
         clinging = {name for last, name in _AFTER_LETTER.findall(self.text) if last.islower()}
         for index, unit in enumerate(order):
@@ -108,6 +110,22 @@ class _Line:
         for unit, text in zip(order, texts[1:], strict=True):
             fragments += [*unit.fragments, plain(text)]
         return [*self.before, *fragments, *self.after]
+
+    def _refill(self, order: list[Unit], texts: list[str]) -> None:
+        """A span that has lost its words takes the nearest one: empty, a link cannot be seen."""
+        for index, (start, end) in enumerate(pairwise(order)):
+            before, inside, after = texts[index : index + 3]
+            if start.partner is not end or start not in self.worded or inside.strip():
+                continue
+            is_next_nearer = after[:1].isalnum() or not before.strip()
+            if is_next_nearer and after.strip():
+                word = after.split(maxsplit=1)[0]
+                space, _, rest = after.partition(word)
+                texts[index : index + 3] = before + inside + space, word, rest
+            elif before.strip():
+                word = before.rsplit(maxsplit=1)[-1]
+                rest, _, space = before.rpartition(word)
+                texts[index : index + 3] = rest, word, space + inside + after
 
     def _read(self, translation: str) -> tuple[list[str], list[Unit]]:
         """The tags as they came back, and the texts around them. A lost tag goes at the end."""
@@ -135,7 +153,7 @@ def _names(units: list[Unit]) -> dict[Unit, str]:
     return names
 
 
-def _nest(returned: list[Unit], original: list[Unit]) -> list[Unit]:
+def _nest(returned: list[Unit], texts: list[str], original: list[Unit]) -> list[Unit]:
     """The tags in an order that is well-formed, and as near to the returned one as that allows.
 
     Lone tags stay where they came back. The places where the ends of spans came back are filled
@@ -143,14 +161,16 @@ def _nest(returned: list[Unit], original: list[Unit]) -> list[Unit]:
     """
     ends = [unit for unit in original if unit.kind in (Kind.OPEN, Kind.CLOSE)]
     if not any(unit.is_unpaired for unit in ends):
-        ends = _sort_siblings(ends, {unit: index for index, unit in enumerate(returned)})
+        ends = _sort_siblings(ends, dict(zip(returned, accumulate(map(len, texts)), strict=False)))
     filling = iter(ends)
     return [next(filling) if unit.kind in (Kind.OPEN, Kind.CLOSE) else unit for unit in returned]
 
 
 def _sort_siblings(ends: list[Unit], place: dict[Unit, int]) -> list[Unit]:
+    """`place` is how far into the text each tag came back."""
+
     def in_order(spans: list[list[Unit]]) -> list[Unit]:
-        spans.sort(key=lambda span: min(place[span[0]], place[span[-1]]))
+        spans.sort(key=lambda span: sorted((place[span[0]], place[span[-1]])))
         return [unit for span in spans for unit in span]
 
     levels: list[list[list[Unit]]] = [[]]  # the finished spans at each depth

@@ -8,9 +8,11 @@ from functools import cached_property
 
 _ATTRIBUTE = r"""([^\s/>][^\s/>=]*+) (?:\s*+=\s*+ ("[^"]*+"?|'[^']*+'?|[^\s>]*+))?"""
 _ATTRIBUTES = re.compile(_ATTRIBUTE, re.VERBOSE | re.ASCII)
+_CDATA = r"<!\[CDATA\[(?P<content>.*?)(?:\]\]>|\Z)"
 _TOKEN = re.compile(
     rf"""(?P<tag> </?(?P<name>[a-zA-Z][^\s/>]*+) (?:[\s/]|{_ATTRIBUTE})*+ >?)
-    | (?P<comment> <!--(?:-?>|.*?(?:--!?>|\Z)) | <!\[CDATA\[.*?(?:\]\]>|\Z) | <[!/][^>]*+>?)
+    | (?P<cdata> {_CDATA})
+    | (?P<comment> <!--(?:-?>|.*?(?:--!?>|\Z)) | <[!/][^>]*+>?)
     | (?P<variable> <\?(?:php|=).*?(?:\?>|\Z) | <%.*?(?:%>|\Z) | \{{\{{[^{{}}<]*+\}}\}})
     | (?P<statement> <\?[^>]*+>? | \{{%[^{{%]*+%\}})
     | (?P<text> .[^<{{]*+)""",
@@ -18,14 +20,14 @@ _TOKEN = re.compile(
 )
 # Elements in which `<` starts no tag.
 _RAW = {
-    name: re.compile(rf"</{name}[\s/>]|\Z", re.IGNORECASE | re.ASCII)
+    name: rf"(?i:</{name}[\s/>])|\Z"
     for name in ("script", "style", "textarea", "title", "xmp", "iframe", "noembed", "noframes")
 }
 
 
 @dataclass(eq=False)
 class HtmlToken:
-    kind: str  # start, end, text, comment, or a template's variable or statement
+    kind: str  # start, end, text, cdata, comment, or a template's variable or statement
     spelt: str
     offset: int
     name: str = ""
@@ -59,7 +61,7 @@ class HtmlToken:
         return _ATTRIBUTES.finditer(self.spelt, len(self.name) + 1)
 
 
-def tokens(markup: str) -> Iterator[HtmlToken]:
+def tokens(markup: str, *, is_xml: bool = False) -> Iterator[HtmlToken]:
     offset = 0
     while match := _TOKEN.match(markup, offset):
         kind = match.lastgroup or ""
@@ -70,9 +72,13 @@ def tokens(markup: str) -> Iterator[HtmlToken]:
         yield token
         offset = match.end()
         is_raw = kind == "start" and token.name in _RAW and not token.closes_itself
-        if is_raw and (end := _RAW[token.name].search(markup, offset)):
-            yield HtmlToken("text", markup[offset : end.start()], offset)
-            offset = end.start()
+        if is_raw:
+            # In XML, an end tag within a CDATA section ends nothing.
+            stops = f"{_CDATA}|{_RAW[token.name]}" if is_xml else _RAW[token.name]
+            found = re.compile(stops, re.DOTALL | re.ASCII).finditer(markup, offset)
+            end = next(stop.start() for stop in found if stop.lastgroup is None)
+            yield HtmlToken("text", markup[offset:end], offset)
+            offset = end
 
 
 def escape(text: str) -> str:
@@ -81,6 +87,12 @@ def escape(text: str) -> str:
 
 def unescape(spelt: str) -> str:
     return html.unescape(re.sub(r"&#[0-9]{100,};?", "\ufffd", spelt))  # int() refuses vast numbers
+
+
+def unescape_xml(spelt: str) -> str:
+    """Text that may have CDATA sections, in which nothing is escaped."""
+    parts = re.split(_CDATA, spelt, flags=re.DOTALL)
+    return "".join(part if index % 2 else unescape(part) for index, part in enumerate(parts))
 
 
 def _unquoted(value: str) -> str:

@@ -6,7 +6,7 @@ Each tag costs the model accuracy, so neighbouring fragments are folded into as 
 
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import groupby, pairwise
@@ -21,6 +21,7 @@ class Kind(Enum):
     CLOSE = auto()
     WORD = auto()  # stands for a word of the sentence: a variable, some code
     ASIDE = auto()  # takes no part in the sentence: a bookmark, a picture, a comment
+    READING = auto()  # a ruby annotation: it travels with the next CLOSE that has its key
     BREAK = auto()  # a line break, which a sentence may run across
     WALL = auto()  # what no sentence runs across
 
@@ -120,18 +121,33 @@ def _is_outer(unit: Unit) -> bool:
 
 def _units(fragments: Passage) -> list[Unit]:
     """Spaces at the edge of text stand apart, and text that looks like a tag is sent as one."""
-    units = []
-    for is_text, group in groupby(fragments, lambda fragment: fragment.kind is Kind.TEXT):
+    units: list[Unit] = []
+    for is_text, group in groupby(_gathered(fragments), lambda unit: unit.kind is Kind.TEXT):
         if not is_text:
-            units += [Unit(fragment.kind, [fragment]) for fragment in group]
+            units += group
             continue
-        for index, text in enumerate(TAG.split("".join(fragment.text for fragment in group))):
+        for index, text in enumerate(TAG.split("".join(unit.fragments[0].text for unit in group))):
             if index % 2:
                 units.append(Unit(Kind.WORD, [plain(text)]))
             elif text:
                 parts = text.partition(text.strip()) if text.strip() else (text,)
                 units += [Unit(Kind.TEXT, [plain(part)]) for part in parts if part]
     return units
+
+
+def _gathered(fragments: Passage) -> Iterator[Unit]:
+    """A unit for each fragment but readings, which join the end of the span that they are in."""
+    readings: Passage = []
+    for fragment in fragments:
+        if fragment.kind is Kind.READING:
+            readings.append(fragment)
+        elif readings and fragment.kind is Kind.CLOSE and fragment.key == readings[0].key:
+            yield Unit(Kind.CLOSE, [*readings, fragment])
+            readings = []
+        else:
+            yield Unit(fragment.kind, [fragment])
+    if readings:
+        yield Unit(Kind.ASIDE, readings)
 
 
 def _pair(units: list[Unit]) -> None:
