@@ -62,8 +62,9 @@ def _using(product: _Product) -> Iterator[None]:
 def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # an older PyTorch does not tell
-    return device.type == "cpu" and bool(capabilities.get("avx512_bf16"))
+    if device.type != "cpu" or not hasattr(torch.cpu, "get_capabilities"):  # an older PyTorch
+        return False
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def bfloat16_factor(matrix: Tensor) -> Tensor:
