@@ -125,7 +125,7 @@ def test_mistakes_are_refused_before_anything_is_written(out, arguments, message
     Path("subset.toml").write_text('preset = "tutorial"\n[text]\nclassic_subset = true\n')
     before = contents(Path())
     with pytest.raises(rennet.Error, match=message):
-        run("compare", USUAL + arguments)
+        run("compare", (USUAL.replace("-o out", "") if " -o " in arguments else USUAL) + arguments)
     assert contents(Path()) == before
 
 

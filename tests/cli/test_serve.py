@@ -31,6 +31,7 @@ def refuses_connections(port):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGTERM")
 def test_a_server_from_start_to_sigterm(tmp_path):
     (tmp_path / "terms.tsv").write_text("chat\tmoggy\n")
+    (tmp_path / "more.tsv").write_text("Oui.\tAye.\n")
     (tmp_path / "memory.tsv").write_text("Bonjour.\tTop of the morning.\n")
     options = [
         "--port",
@@ -39,6 +40,8 @@ def test_a_server_from_start_to_sigterm(tmp_path):
         "terms.tsv",
         "--memory",
         "memory.tsv",
+        "--memory",
+        "more.tsv",
         "--api-key",
         "k3y",
     ]

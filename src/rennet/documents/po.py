@@ -36,6 +36,7 @@ def translate_document(data: bytes, job: DocumentJob) -> bytes:
     for (entry, form, message), passage in zip(gaps, translations, strict=True):
         entry.write(form, message.restore(passage))
         entry.mark_fuzzy()
+    job.filled = len({id(entry) for entry, _, _ in gaps})
     return _encode(catalogue, header, exact_codec(declared or ""))
 
 

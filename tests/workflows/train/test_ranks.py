@@ -51,7 +51,9 @@ def test_two_ranks_have_the_loss_of_one(cell, job, arguments, train, tmp_path):
         "dropout = 0}\n"
         "recipe = {batch_size = 25, warmup_steps = 0}"
     )
-    first, second = job(2, [*arguments, "--config", config], tmp_path / "two")
+    words = list(arguments)
+    words[words.index("--config") + 1] = config
+    first, second = job(2, words, tmp_path / "two")
     train(tmp_path / "one", config=config)
     assert statuses([first, second]) == [0, 0]
     assert losses(tmp_path / "two") == pytest.approx(losses(tmp_path / "one"), abs=1e-3)
