@@ -18,10 +18,11 @@ TRAINING = (
 )
 FLAGS = {
     "demo": "--output -o",
-    "train": TRAINING,
+    "train": TRAINING + " --distil",
     "translate": "--model -m --input -i --output -o --glossary --memory --format --n-best --beam "
     "--attention --raw --exact --encoding --batch-size --threads --engine --device",
-    "evaluate": "--model -m --hypotheses --tokenize --json --beam --raw --threads" + READING,
+    "evaluate": "--model -m --hypotheses --tokenize --json --beam --raw --threads "
+    "--ensemble" + READING,
     "attention": "--model -m --output -o --pieces --head --beam",
     "align": "--model -m --threads" + READING,
     "compare": TRAINING,
@@ -32,8 +33,9 @@ FLAGS = {
     "export": "--output -o",
 }
 SIGNATURES = {
-    "train": "data output * dev minutes steps epochs preset attention init resume seed threads "
-    "device config source_language target_language reverse encoding columns separator quiet",
+    "train": "data output * dev minutes steps epochs preset attention init distil resume seed "
+    "threads device config source_language target_language reverse encoding columns separator "
+    "quiet",
     "load": "path * engine threads device exact glossary memory",
     "Translator.translate": "self text * beam n_best attention raw batch_size",
     "Translation.heatmap": "self * pieces head",

@@ -50,6 +50,7 @@ class Architecture(Section):
     dropout: Rate = 0.1
     dropout_on: tuple[DropoutPlace, ...] = ("source", "target", "layers", "output")
     dropout_mask: Literal["token", "sentence"] = "token"
+    members: Annotated[int, Field(ge=1, le=32)] = 1  # of an ensemble, each with this shape
 
     @field_validator("attention", mode="before")
     @classmethod
@@ -149,6 +150,7 @@ class Recipe(Section):
     averaged: bool = False  # the model is a running average of the weights
     joined: bool = False  # extra pairs are made by joining two
     subword_sampling: Rate = 0.0  # the share of pieces that a step sees in two halves
+    consistency: Amount = 0.0  # how hard a pair's two dropout masks are made to agree
     tuned_search: bool = True  # the length penalty is chosen on the dev set
     checkpoint_seconds: Amount | None = None
 

@@ -7,7 +7,7 @@ manifest commits the save, and only then are the old files removed.
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from os import PathLike
@@ -27,7 +27,7 @@ from rennet.text.conventions import Conventions
 from rennet.tokens.tokenizer import Tokenizer
 from rennet.tokens.vocabulary import Vocabulary, open_vocabulary
 
-FORMAT = 1
+FORMAT = 2
 BUNDLED = Path(__file__).parent / "bundled"
 MANIFEST, METRICS, REPORT, DROPPED = "manifest.json", "metrics.jsonl", "report.html", "dropped.tsv"
 LOCK = ".training.lock"
@@ -36,9 +36,11 @@ CARD = "CARD.md"  # written by whoever shares a model
 _STORED = re.compile(
     r"(weights|checkpoint|source|target|seen)-[0-9a-f]{12}\.(safetensors|model|json)"
 )
+_MEMBER = "member"  # then its number and a dot, before the names of all but the first's arrays
 _READ_ATTEMPTS = 5
 
 Weights = dict[str, NDArray[Any]]
+Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 
 
 class Stored(Section):
@@ -50,8 +52,9 @@ class Run(Section):
     """What was asked for, and how far training has come."""
 
     seed: int
+    split_seed: int  # which chose the pairs that are held out
     budget: Budget
-    data: dict[str, str]  # checksums of the training pairs, the dev pairs and any --init weights
+    data: dict[str, str]  # checksums of the pairs, and of the weights of --init and --distil
     metric: Literal["chrf", "wer"]  # what the best weights are chosen by
     opening_seconds: float = 0.0  # of a budget in minutes, gone once the data was read
     sample: Count | None = None  # the training pairs in use, where time was too short for all
@@ -100,9 +103,14 @@ class Manifest(Section):
 class SavedModel:
     path: Path
     manifest: Manifest
-    weights: Weights  # float32, whatever they are stored as
+    members: list[Weights]  # float32, whatever they are stored as; several in an ensemble
     source: Vocabulary
     target: Vocabulary
+
+    @property
+    def weights(self) -> Weights:
+        """The first member's, for the jobs that take one network."""
+        return self.members[0]
 
     @property
     def tokenizer(self) -> Tokenizer:
@@ -136,6 +144,19 @@ def open_model(path: str | PathLike[str] | None = None) -> SavedModel:
     return _open(folder, manifest)
 
 
+def open_ensemble(paths: Paths | None) -> list[SavedModel]:
+    """Models that can decode as one. With no path, the bundled model alone."""
+    listed = [paths] if isinstance(paths, str | PathLike) else paths or ()
+    first, *others = [open_model(path) for path in listed] or [open_model()]
+    for other in others:
+        if not first.tokenizer.agrees_with(other.tokenizer):
+            raise Error(
+                f"{first.path} and {other.path} have different vocabularies, so they cannot "
+                "translate as one. Train them on the same data, each with another --seed."
+            )
+    return [first, *others]
+
+
 def _open(folder: Path, manifest: Manifest) -> SavedModel:
     text = manifest.settings.text
     with readable(folder, "vocabulary"):
@@ -143,7 +164,7 @@ def _open(folder: Path, manifest: Manifest) -> SavedModel:
         target = open_vocabulary(read_stored(folder, manifest, "target"), text, "target")
     arrays = read_arrays(folder, manifest, "weights")
     weights = {name: array.astype(np.float32, copy=False) for name, array in arrays.items()}
-    return SavedModel(folder, manifest, weights, source, target)
+    return SavedModel(folder, manifest, by_member(weights, manifest), source, target)
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -158,13 +179,39 @@ def read_manifest(folder: Path) -> Manifest:
                 f"{folder} has model format {fields['format']}, which is newer than format "
                 f"{FORMAT} that this rennet reads. Upgrade rennet."
             )
-        return Manifest.model_validate(fields)
+        return Manifest.model_validate(_migrated(fields))
     except ValidationError as error:
         raise Error(f"{path} is damaged: {explain(error)}.") from error
     except OSError as error:
         raise Error(f"cannot read {path}: {error.strerror}.") from error
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise Error(f"{path} is damaged, or is not the manifest of a rennet model.") from error
+
+
+def _migrated(fields: Any) -> Any:
+    """In format 1 the one seed chose the split too. The newer settings are off by default."""
+    if fields["format"] == 1 and "seed" in fields.get("run", ()):
+        fields["run"]["split_seed"] = fields["run"]["seed"]
+    return fields
+
+
+def joined(members: Iterable[Weights]) -> Weights:
+    """The arrays of an ensemble's members, as one file holds them."""
+    return {
+        f"{_MEMBER}{number}.{name}" if number else name: array
+        for number, arrays in enumerate(members)
+        for name, array in arrays.items()
+    }
+
+
+def by_member(arrays: Weights, manifest: Manifest) -> list[Weights]:
+    """The reverse of `joined`."""
+    first = {name: array for name, array in arrays.items() if not name.startswith(_MEMBER)}
+    prefixes = (f"{_MEMBER}{number}." for number in range(1, manifest.settings.model.members))
+    return [first] + [
+        {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
+        for prefix in prefixes
+    ]
 
 
 def read_stored(folder: Path, manifest: Manifest, role: str) -> bytes:
@@ -217,7 +264,8 @@ def store_arrays(folder: Path, role: str, arrays: Mapping[str, NDArray[Any]]) ->
 
 def commit(folder: Path, manifest: Manifest) -> None:
     with atomic_write(folder / MANIFEST) as file:
-        file.write(manifest.model_dump_json(indent=2).encode() + b"\n")
+        current = manifest.model_copy(update={"format": FORMAT})
+        file.write(current.model_dump_json(indent=2).encode() + b"\n")
     sweep(folder, manifest)
 
 

@@ -120,7 +120,6 @@ def test_two_repeated_files_are_not_taken_for_two_sides():
     [
         "translate -i s.txt --input=two.fr",
         "translate a -o x -o y",
-        "translate a -m model -m bundled",
         "attention a -m model -m bundled",
         "align g.tsv -m model -m bundled",
         "train g.tsv -o x --config a.toml --config b.toml",

@@ -50,6 +50,10 @@ def make(preset, settings=None):
     return model.eval()
 
 
+def batch_of(source, target):
+    return Batch(source, target, None, target.flatten().nonzero()[:, 0])
+
+
 def padded(rows):
     return torch.from_numpy(Ragged.of(rows).padded(np.arange(len(rows))))
 
@@ -65,7 +69,7 @@ def test_tuned_path_has_the_plain_loss_and_gradients(preset, settings, monkeypat
     logits = model(source, target)[0].transpose(1, 2)
     plain = F.cross_entropy(logits, target, ignore_index=PAD, label_smoothing=0.1, reduction="sum")
     unsmoothed = F.cross_entropy(logits, target, ignore_index=PAD, reduction="sum")
-    tuned = Objective(model, 0.1)(Batch(source, target, None))
+    tuned = Objective(model, 0.1)(batch_of(source, target))
     torch.testing.assert_close(tuned, (plain, unsmoothed))
     torch.testing.assert_close(
         gradients(tuned[0] / 3, model), gradients(plain / 3, model), atol=1e-4, rtol=1e-4
@@ -87,7 +91,7 @@ def test_a_qrnns_written_out_gradients_match_differences(backward):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_bfloat16_products_stay_close(preset, monkeypatch):
     monkeypatch.setattr("rennet.training.loss._CPU_ROWS", 5)
-    model, batch = make(preset), Batch(padded(SOURCES), padded(TARGETS), None)
+    model, batch = make(preset), batch_of(padded(SOURCES), padded(TARGETS))
     exact, mixed = (Objective(model, 0.1, in_bfloat16=each)(batch)[0] for each in (False, True))
     assert mixed != exact
     torch.testing.assert_close(mixed, exact, rtol=0.02, atol=0)
@@ -129,7 +133,7 @@ def test_a_short_pair_has_the_same_loss_beside_a_long_one(preset):
         [5] * 20 + [END],
     )
     losses = [
-        objective(Batch(padded(r), padded(r), None))[0] for r in ([short], [long], [short, long])
+        objective(batch_of(padded(r), padded(r)))[0] for r in ([short], [long], [short, long])
     ]
     torch.testing.assert_close(losses[0] + losses[1], losses[2])
 

@@ -87,7 +87,21 @@ def small_vocabulary():
 @given(st.lists(st.text("le chat'é▁\t\ufdd8🙂", max_size=12), max_size=4))
 def test_texts_get_the_same_pieces_together_as_alone(texts):
     vocabulary = small_vocabulary()
-    found = vocabulary.encode_many(texts, 2).ended(1, most=9)
+    found = vocabulary.encode_many(texts).ended(1, most=9)
     alone = Ragged.of([[*row[:8], 1] for row in vocabulary.encode(texts)])
     assert found.values.tolist() == alone.values.tolist()
     assert found.lengths.tolist() == alone.lengths.tolist()
+
+
+def test_worker_processes_give_the_same_pieces(tokenizer, pairs, monkeypatch):
+    sides = list(
+        zip(*[(f"{s} Zoé {n}", f"{t} Zoé {n}") for n, (s, t) in enumerate(pairs)], strict=True)
+    )
+    alone, told = tokenizer.encode(*sides), []
+    monkeypatch.setattr("rennet.tokens.tokenizer._CHUNK", 70)
+    monkeypatch.setattr("rennet.tokens.tokenizer._PAIRS_A_WORKER", 100)
+    shared = tokenizer.encode(*sides, threads=2, progress=told.append)
+    for one, other in ((alone.source, shared.source), (alone.target, shared.target)):
+        assert np.array_equal(one.values, other.values)
+        assert np.array_equal(one.lengths, other.lengths)
+    assert told == [70, 140, 210, 280, 350, 400]

@@ -33,7 +33,8 @@ def test_the_sampled_loss_estimates_the_full_one_and_equals_it_on_all_pieces():
     pieces = torch.from_numpy(TARGETS.padded(ROWS))
 
     def loss(sample):
-        return float(objective(Batch(pieces, pieces, None), sample)[1]) / pieces.numel()
+        batch = Batch(pieces, pieces, None, torch.arange(pieces.numel()))
+        return float(objective(batch, sample)[1]) / pieces.numel()
 
     assert loss(Sample(torch.arange(PIECES), torch.zeros(PIECES))) == pytest.approx(loss(None))
     mean = np.mean([loss(sampler.draw(TARGETS.padded(ROWS), step)) for step in range(30)])

@@ -7,13 +7,15 @@ from rennet.corpus.pairs import Corpus
 from rennet.corpus.profile import Profile
 from rennet.presets import leaves_shape_free, resolve
 from rennet.training.data.examples import joined_pairs
-from rennet.training.recipe import Rule
+from rennet.training.recipe import Hardware, Rule
 
 CAPTIONS = Profile(pairs=30_000, job="sentences", target_pieces=450_000, fold="")
 
 
 def chosen(minutes, overrides=None, profile=CAPTIONS, power=1):
-    rule = Rule(profile, Budget(minutes=minutes), power, leaves_shape_free(overrides or {}))
+    rule = Rule(
+        profile, Budget(minutes=minutes), Hardware(power), leaves_shape_free(overrides or {})
+    )
     settings = resolve(overrides or {}, rule.settings)
     return settings, {line.split()[0] for line in rule.explained(settings)}
 

@@ -30,6 +30,9 @@ def command(
     data: Data,
     reading: Reading,
     models: ComparedModels = None,
+    ensemble: Annotated[
+        bool, typer.Option("--ensemble", help="Score the models as one, in place of each.")
+    ] = False,
     hypotheses: Hypotheses = None,
     tokenize: Tokenize = None,
     as_json: Annotated[
@@ -49,6 +52,7 @@ def command(
         data,
         reading,
         models=models or (),
+        ensemble=ensemble,
         hypotheses=hypotheses or (),
         tokenize=tokenize,
         beam=beam,

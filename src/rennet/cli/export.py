@@ -17,5 +17,12 @@ def command(
     from rennet.folder import open_model
     from rennet.workflows.export import DESCRIPTION, export
 
-    export(open_model(model), output)
+    saved = open_model(model)
+    export(saved, output)
+    if (count := len(saved.members)) > 1:
+        print(
+            f"This is the first of the model's {count} members, which scores lower than all of "
+            f"them. For a better single one, train with --distil {saved.path}.",
+            file=sys.stderr,
+        )
     print(f"Exported. {output / DESCRIPTION} describes the files.", file=sys.stderr)

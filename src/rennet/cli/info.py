@@ -47,7 +47,8 @@ def _facts(saved: "SavedModel") -> Iterator[tuple[str, str]]:
 def _shape(config: "Architecture") -> str:
     layers = f"{config.encoder_layers}+{config.decoder_layers} {config.cell.upper()} layers"
     heads = f", {config.heads} heads" if config.heads > 1 else ""
+    members = f"an ensemble of {config.members}, each " if config.members > 1 else ""
     return (
-        f"{layers} of {config.hidden_size}, bidirectional: {config.bidirectional}, "
+        f"{members}{layers} of {config.hidden_size}, bidirectional: {config.bidirectional}, "
         f"attention: {config.attention}{heads}, wiring: {config.wiring}"
     )

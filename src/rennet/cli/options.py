@@ -24,6 +24,9 @@ Model = Annotated[Path | None, _model("A model folder.")]
 ComparedModels = Annotated[
     list[Path] | None, _model("A model folder. Repeat it to compare others with the first.")
 ]
+JoinedModels = Annotated[
+    list[Path] | None, _model("A model folder. Repeat it, and the models translate as one.")
+]
 ServedModels = Annotated[list[Path] | None, _model("A model folder. Repeat it to serve several.")]
 ModelArgument = Annotated[
     Path | None, typer.Argument(metavar="MODEL", help="A model folder.", show_default=_BUNDLED)

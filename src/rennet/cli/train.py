@@ -25,6 +25,15 @@ Attention = Annotated[
         rich_help_panel="More options",
     ),
 ]
+Teachers = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--distil",
+        metavar="MODEL",
+        help="Also learn from this model's translations. Repeat it for an ensemble.",
+        rich_help_panel="More options",
+    ),
+]
 Config = Annotated[
     Path | None,
     typer.Option(metavar="TOML", help="A file of rarer settings.", rich_help_panel="More options"),
@@ -44,6 +53,7 @@ def command(
     resume: options.Resume = False,
     preset: options.Preset = None,
     attention: Attention = None,
+    teachers: Teachers = None,
     config: Config = None,
     seed: options.Seed = None,
     threads: options.Threads = None,
@@ -53,14 +63,21 @@ def command(
     started = time.monotonic() - time.process_time()  # near enough to the start of the process
     with resumable(), tuned_heap():
         from rennet.workflows.train.request import TrainingRequest, budget_of, overrides_of
-        from rennet.workflows.train.run import carry_out, open_init
+        from rennet.workflows.train.run import carry_out, open_init, open_teachers
 
         overrides, budget = (
             overrides_of(config, preset, attention),
             budget_of(minutes, steps, epochs),
         )
         request = TrainingRequest(
-            data, dev or None, reading, overrides, budget, seed, open_init(init)
+            data,
+            dev or None,
+            reading,
+            overrides,
+            budget,
+            seed,
+            open_init(init),
+            open_teachers(teachers),
         )
         spent = min(time.monotonic() - started, _MOST_START_SECONDS)
         carry_out(

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, TextIO, cast
 
 import typer
 
-from rennet.cli.options import Beam, Model, Threads
+from rennet.cli.options import Beam, JoinedModels, Threads
 from rennet.errors import Error
 from rennet.files import atomic_write
 
@@ -41,7 +41,7 @@ def command(
             metavar="TEXT", help="Each is one line. Without any, standard input is read."
         ),
     ] = None,
-    model: Model = None,
+    models: JoinedModels = None,
     source: Annotated[
         Path | None, _file("--input", "-i", about="Plain text, PO, XLIFF, SRT, HTML or DOCX.")
     ] = None,
@@ -90,7 +90,7 @@ def command(
 ) -> None:
     """Translate text, a file, or the lines of standard input."""
     from rennet.documents.dispatch import check_names, describe_filled
-    from rennet.folder import open_model
+    from rennet.folder import open_ensemble
     from rennet.translate.memory import merged
     from rennet.translate.pipeline import Options, Pipeline
     from rennet.translate.raw import RawTranslator
@@ -105,14 +105,14 @@ def command(
     _check_text(text, source)
     if source:
         check_names(source, output)
-    saved = open_model(model)
+    saved = open_ensemble(models)
     references = {"glossary": glossary or [], "memory": memory or []}
     _spare_inputs(output, source or (None if text else sys.stdin), references, saved)
-    if attention and saved.manifest.settings.model.attention == "none":
+    if attention and saved[0].manifest.settings.model.attention == "none":
         raise Error("this model has no attention to show. Leave out --attention.")
-    opened = RawTranslator.open(saved, engine=engine, threads=threads, device=device, exact=exact)
+    opened = RawTranslator.open(*saved, engine=engine, threads=threads, device=device, exact=exact)
     pipeline = Pipeline(
-        saved, opened, glossary=merged(glossary), memory=merged(memory), encoding=encoding
+        saved[0], opened, glossary=merged(glossary), memory=merged(memory), encoding=encoding
     )
     options = Options(beam=beam, n_best=n_best, attention=attention, raw=raw, batch_size=batch_size)
     if source and _is_document(source):
@@ -143,7 +143,7 @@ def _spare_inputs(
     output: Path | None,
     source: Path | TextIO | None,
     references: dict[str, list[Path]],
-    saved: "SavedModel",
+    saved: "list[SavedModel]",
 ) -> None:
     from rennet.cli.overwriting import is_same_file, refuse_overwriting, spare_model
     from rennet.documents.dispatch import keeps_its_source
@@ -159,9 +159,10 @@ def _spare_inputs(
     written = output or sys.stdout
     refuse_overwriting(written, [source] if source else [], "would lose its source text")
     for role, paths in references.items():
-        files = (file for path in paths for file in files_behind(path, saved.manifest.languages))
+        files = (file for path in paths for file in files_behind(path, saved[0].manifest.languages))
         refuse_overwriting(written, files, f"holds the {role}, which would be lost")
-    spare_model(written, saved)
+    for model in saved:
+        spare_model(written, model)
 
 
 def _is_document(path: Path) -> bool:

@@ -34,3 +34,17 @@ class Engine(Protocol):
 
     def step(self, memory: Any, rows: Rows, position: int, k: int) -> Step:
         """The k likeliest next pieces of each row, or all pieces if there are fewer."""
+
+
+class Distribution(NamedTuple):
+    probabilities: Floats  # [R, V]
+    state: Any
+    attention: Floats | None = None
+
+
+class Member(Protocol):
+    """All that an ensemble knows of a model."""
+
+    def start(self, source: Indices) -> tuple[Any, Any]: ...
+
+    def distribution(self, memory: Any, rows: Rows, position: int) -> Distribution: ...

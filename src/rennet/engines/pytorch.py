@@ -1,9 +1,12 @@
 """The protocol on PyTorch: the reference, and the way to a GPU."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor
 
-from rennet.engines.protocol import Floats, Indices, Rows, Step
+from rennet.engines.ensemble import Ensemble
+from rennet.engines.protocol import Distribution, Engine, Floats, Indices, Rows, Step
 from rennet.errors import Error
 from rennet.folder import SavedModel
 from rennet.model.attention import AttentionMemory
@@ -35,6 +38,7 @@ class TorchEngine:
 
     @classmethod
     def open(cls, saved: SavedModel, device: str, threads: int | None) -> "TorchEngine":
+        """The first member alone."""
         if threads:
             torch.set_num_threads(threads)
         return cls(Seq2Seq.from_saved(saved).to(pick_device(device)))
@@ -46,24 +50,32 @@ class TorchEngine:
         memory, state = self._model.decoder.start(encoded, lengths, first)
         return memory, torch.stack(state, 1)
 
-    @torch.no_grad()
     def step(self, memory: AttentionMemory | None, rows: Rows, position: int, k: int) -> Step:
+        log_probs, state, attention = self._decode(memory, rows, position)
+        best, pieces = log_probs.topk(min(k, log_probs.size(1)))
+        wanted = log_probs.gather(1, self._tensor(rows.wanted[:, None]))[:, 0]
+        return Step(
+            best.cpu().numpy(), pieces.cpu().numpy(), wanted.cpu().numpy(), state, attention
+        )
+
+    def distribution(
+        self, memory: AttentionMemory | None, rows: Rows, position: int
+    ) -> Distribution:
+        log_probs, state, attention = self._decode(memory, rows, position)
+        return Distribution(log_probs.exp().cpu().numpy(), state, attention)
+
+    @torch.no_grad()
+    def _decode(
+        self, memory: AttentionMemory | None, rows: Rows, position: int
+    ) -> tuple[Tensor, Tensor, Floats | None]:
         decoder = self._model.decoder
         if memory is not None:
             sentence = self._tensor(rows.sentence)
             memory = AttentionMemory(*(part.index_select(0, sentence) for part in memory))
         embedded = decoder.embed(self._tensor(rows.previous[:, None]))
         features, weights, state = decoder(embedded, rows.state.unbind(1), memory, position)
-        log_probs = decoder.logits(features[:, 0]).log_softmax(-1)
-        best, pieces = log_probs.topk(min(k, log_probs.size(1)))
-        wanted = log_probs.gather(1, self._tensor(rows.wanted[:, None]))[:, 0]
-        return Step(
-            best.cpu().numpy(),
-            pieces.cpu().numpy(),
-            wanted.cpu().numpy(),
-            torch.stack(state, 1),
-            None if weights is None else weights[:, :, 0].cpu().numpy(),
-        )
+        attention = None if weights is None else weights[:, :, 0].cpu().numpy()
+        return decoder.logits(features[:, 0]).log_softmax(-1), torch.stack(state, 1), attention
 
     @torch.no_grad()
     def align(self, source: Indices, target: Indices) -> tuple[Floats, Floats | None]:
@@ -78,3 +90,7 @@ class TorchEngine:
 
     def _tensor(self, array: Indices) -> Tensor:
         return torch.from_numpy(array).to(self._device)
+
+
+def as_one(members: Sequence[TorchEngine]) -> Engine:
+    return Ensemble(members) if len(members) > 1 else members[0]

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from rennet.config import Architecture
+from rennet.model.layers import dropout_mask
 from rennet.model.linear import Linear
 
 
@@ -40,7 +40,9 @@ class Attention(nn.Module):
         self, query: Tensor, memory: AttentionMemory, position: int = 0
     ) -> tuple[Tensor, Tensor]:
         weights = (self.score(query, memory.keys, position) + memory.padding).softmax(-1)
-        context = F.dropout(weights, self.dropout, self.training) @ memory.values
+        dropping = self.training and self.dropout
+        kept = dropout_mask(weights.shape, self.dropout, weights.device) if dropping else None
+        context = (weights if kept is None else weights * kept) @ memory.values
         return context.transpose(1, 2).flatten(2), weights
 
     def project(self, encoded: Tensor) -> tuple[Tensor, Tensor]:

@@ -111,7 +111,7 @@ class _Pooling(torch.autograd.Function):
         size = first.size(1)
         (f, o), z = gates[..., : 2 * size].sigmoid().chunk(2, -1), gates[..., 2 * size :]
         if padding is not None:
-            f[padding.nonzero(as_tuple=True)] = 1
+            f.masked_fill_(padding.unsqueeze(2), 1)
         c, last, ctx.order = z.new_empty(z.shape), first, -1 if backward else 1
         for c_t, f_t, z_t in zip(*(x.unbind(1)[:: ctx.order] for x in (c, f, z)), strict=True):
             last = torch.lerp(z_t, last, f_t, out=c_t)

@@ -1,7 +1,9 @@
 """The parts that the encoder and the decoder share."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 
 import torch
@@ -13,6 +15,7 @@ from rennet.config import Architecture, DropoutPlace
 State = list[Tensor]  # vectors of [B, H]: h, then c for an LSTM, layer after layer
 
 _LONG_MASK = 1 << 21
+_generator: ContextVar[torch.Generator | None] = ContextVar("generator", default=None)
 
 
 class Embedding(nn.Module):
@@ -39,15 +42,25 @@ class Dropout(nn.Module):
         if not (self.training and self.rate):
             return x
         shape = (x.size(0), 1, x.size(2)) if self.one_mask else x.shape
-        return x * _mask(shape, self.rate, x.device)
+        return x * dropout_mask(shape, self.rate, x.device)
 
 
-def _mask(shape: Sequence[int], rate: float, device: torch.device) -> Tensor:
+@contextmanager
+def masks_from(generator: torch.Generator) -> Iterator[None]:
+    """Dropout on this thread draws from here, so that models can train side by side."""
+    token = _generator.set(generator)
+    try:
+        yield
+    finally:
+        _generator.reset(token)
+
+
+def dropout_mask(shape: Sequence[int], rate: float, device: torch.device) -> Tensor:
     """A processor draws slowly, so there a mask is a random stretch of one that was drawn once."""
     count = math.prod(shape)
     if device.type != "cpu" or count > _LONG_MASK // 2:
-        return torch.rand(shape, device=device).ge_(rate).div_(1 - rate)
-    start = int(torch.randint(_LONG_MASK - count, ()))
+        return torch.rand(shape, device=device, generator=_generator.get()).ge_(rate).div_(1 - rate)
+    start = int(torch.randint(_LONG_MASK - count, (), generator=_generator.get()))
     return _long_mask(rate)[start : start + count].view(shape)
 
 

@@ -1,8 +1,6 @@
 """A pruned search for the best hypothesis, and full ones for the alternatives to it."""
 
-import math
 from collections.abc import Sequence
-from itertools import chain
 
 from rennet.config import MAX_BEAM, Search
 from rennet.engines.protocol import Engine
@@ -10,7 +8,7 @@ from rennet.search.back_pointers import Hypothesis
 from rennet.search.beam import SearchInput, beam_search
 
 MARGIN = 2.0  # in log-probability
-_WIDEST = 4 * MAX_BEAM
+_SHARED = (0, 0.5, 1)  # of the first hypothesis, which each search for others must start with
 _ROUNDING = 1e-4  # by which two searches may differ on one score
 
 
@@ -20,24 +18,31 @@ def pruned_search(
     """Up to `n_best` hypotheses for each request. The first does not depend on `n_best`.
 
     Pruning leaves too few for a list, so a full search fills it with those that score no higher
-    than the first. Where too few end that low, that search is widened.
+    than the first. Where too few end that low, further searches stay ever closer to the first.
     """
-    margin = math.inf if search.coverage_penalty else MARGIN  # coverage is known only at the end
-    found = beam_search(engine, requests, search, attention=attention, margin=margin, n_best=1)
-    short, beam = list(range(len(requests))) if n_best > 1 else [], search.beam
-    if short and not search.coverage_penalty:
-        firsts = zip(requests, found, strict=True)
-        requests = [each._replace(ceiling=first.score + _ROUNDING) for each, (first,) in firsts]
-    while short and beam <= _WIDEST:
-        wider = search.model_copy(update={"beam": beam})
-        size = max(len(requests) * search.beam // beam, 1)  # no more rows than at first
-        batches = (
-            [requests[r] for r in short[at : at + size]] for at in range(0, len(short), size)
-        )
-        full = (beam_search(engine, batch, wider, attention=attention) for batch in batches)
-        for row, others in zip(short, chain.from_iterable(full), strict=True):
-            first = found[row][0]
-            behind = [h for h in others if h.score <= first.score and h.pieces != first.pieces]
-            found[row] = [first, *behind][:n_best]
-        short, beam = [row for row in short if len(found[row]) < n_best], 2 * beam
+    if search.coverage_penalty:  # which is known only at the end, so nothing can be pruned
+        return beam_search(engine, requests, search, attention=attention, n_best=n_best)
+    found = beam_search(engine, requests, search, attention=attention, margin=MARGIN, n_best=1)
+    for share in _SHARED:
+        if not (short := [row for row, each in enumerate(found) if len(each) < n_best]):
+            break
+        behind = [_behind(requests[row], found[row][0], share) for row in short]
+        wider = search.model_copy(update={"beam": MAX_BEAM if share else search.beam})
+        batches = [[each] for each in behind] if share else [behind]  # a wide beam fills a batch
+        others = [
+            x for each in batches for x in beam_search(engine, each, wider, attention=attention)
+        ]
+        for row, more in zip(short, others, strict=True):
+            first, *rest = found[row]
+            known = [each.pieces for each in found[row]]
+            rest += [h for h in more if h.score <= first.score and h.pieces not in known]
+            found[row] = [first, *sorted(rest, key=lambda each: -each.score)][:n_best]
     return found
+
+
+def _behind(request: SearchInput, first: Hypothesis, share: float) -> SearchInput:
+    """A search for what scores less than `first`, and starts with this share of its pieces."""
+    shared = first.pieces[: max(int(share * (len(first.pieces) - 2)), 0)]
+    if len(shared) > len(request.prefix):
+        request = request._replace(prefix=shared, not_next=())
+    return request._replace(ceiling=first.score + _ROUNDING)

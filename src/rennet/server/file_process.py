@@ -50,7 +50,7 @@ def main() -> None:
 
         call("fail", as_refusal(error).detail)
     else:
-        call("finish")
+        call("finish", job.filled)
 
 
 if __name__ == "__main__":

@@ -5,17 +5,14 @@ up the event loop. So a process of its own reads and writes the document, and as
 translations. A call of the model cannot be stopped either, and gets no more text than a request.
 """
 
-import os
-import pickle
 import re
-import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from rennet.server import file_process, limits
 from rennet.server.models import Model
 from rennet.server.refusal import Refusal
+from rennet.workers import Worker
 
 # Where a line may be cut: after its last sentence, or failing that after its last word or tag.
 _CUT = re.compile(r".*(?:[.!?]\s+(?=\S)|[。！？])|.*[\s>]|.+", re.DOTALL)
@@ -24,39 +21,29 @@ _CUT = re.compile(r".*(?:[.!?]\s+(?=\S)|[。！？])|.*[\s>]|.+", re.DOTALL)
 class FileWork:
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.done = self.total = 0
+        self.done = self.total = self.filled = 0
         self._cancelled = False
-        self._process: subprocess.Popen[bytes] | None = None
+        self._worker: Worker | None = None
 
     def translate_file(self, source: Path, output: Path, **options: object) -> None:
         """`options` are fields of a `DocumentJob`."""
         try:
-            with subprocess.Popen(
-                [sys.executable, "-P", "-m", file_process.__name__],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-                start_new_session=True,  # Ctrl-C is for the server, which lets work go on a moment
-            ) as process:
-                self._process = process
-                self._converse(process, (source, output, options))
+            with Worker(file_process.__name__) as self._worker:
+                self._converse(self._worker, (source, output, options))
         finally:
             self._check_cancelled()  # in place of the error of a broken pipe
 
     def cancel(self) -> None:
         """Any thread may call this."""
         self._cancelled = True
-        if self._process:
-            self._process.kill()
+        if self._worker:
+            self._worker.process.kill()
 
-    def _converse(self, process: subprocess.Popen[bytes], message: object) -> None:
-        assert process.stdin
-        assert process.stdout
+    def _converse(self, worker: Worker, message: object) -> None:
         while True:
             self._check_cancelled()
-            pickle.dump(message, process.stdin)
-            process.stdin.flush()
-            match pickle.load(process.stdout):
+            worker.send(message)
+            match worker.receive():
                 case "translate", (lines,):
                     message = self._translate(lines)
                 case "report", (done, total):
@@ -65,7 +52,8 @@ class FileWork:
                     raise error
                 case "fail", (detail,):
                     raise Refusal(500, detail)
-                case "finish", ():
+                case "finish", (filled,):
+                    self.filled = filled
                     return
 
     def _translate(self, lines: list[str]) -> list[str]:

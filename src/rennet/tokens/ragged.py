@@ -1,10 +1,9 @@
 """Many sequences of different lengths, in one flat array."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from tempfile import TemporaryFile
 from typing import Any, Self
 
 import numpy as np
@@ -26,17 +25,6 @@ class Ragged:
         lengths = np.fromiter(map(len, rows), np.int64, len(rows))
         return cls(np.fromiter(chain.from_iterable(rows), np.int32), lengths)
 
-    @classmethod
-    def mapped(cls, parts: Iterable["Ragged"]) -> Self:
-        """The parts, end to end, in a memory-mapped file that has no name to leave behind."""
-        lengths = []
-        with TemporaryFile() as file:
-            for part in parts:
-                file.write(part.values.tobytes())
-                lengths.append(part.lengths)
-            file.flush()
-            return cls(np.asarray(np.memmap(file, np.int32, "r")), np.concatenate(lengths))
-
     def __len__(self) -> int:
         return len(self.lengths)
 
@@ -51,14 +39,9 @@ class Ragged:
         return counts
 
     def only(self, rows: Integers) -> "Ragged":
-        return self.joined(rows, np.ones_like(rows))
-
-    def joined(self, rows: Integers, counts: Integers) -> "Ragged":
-        """These rows end to end, and each run of `counts` of them as one."""
         lengths = self.lengths[rows]
-        ends = np.cumsum(lengths)
-        places = np.repeat(self.starts[rows] + lengths - ends, lengths) + np.arange(ends[-1])
-        return Ragged(self.values[places], np.diff(ends[np.cumsum(counts) - 1], prepend=0))
+        shifts = np.repeat(self.starts[rows] + lengths - np.cumsum(lengths), lengths)
+        return Ragged(self.values[shifts + np.arange(len(shifts))], lengths)
 
     def ended(self, end: int, most: int) -> "Ragged":
         """Each row cut to leave room for `end`, and with it added."""

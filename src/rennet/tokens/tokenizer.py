@@ -6,8 +6,10 @@ spelling and context which words are carried over, and a copy is exact however r
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from tempfile import TemporaryFile
+from typing import IO
 
 import numpy as np
 import regex
@@ -15,9 +17,10 @@ import regex
 from rennet.tokens.ragged import Integers, Ragged
 from rennet.tokens.reserved import END, POINTERS
 from rennet.tokens.vocabulary import Vocabulary
+from rennet.workers import map_in_processes
 
 MAX_PIECES = 512  # on either side, end symbol included; more is cut off, to bound a batch's memory
-_CHUNK = 20_000
+_CHUNK, _PAIRS_A_WORKER = 10_000, 40_000  # fewer pairs would not repay starting a process
 
 
 _LETTER = r"[\p{Ll}\p{Lu}\p{M}]"  # of a script with capitals: a name may touch Chinese text
@@ -35,6 +38,10 @@ class EncodedPairs:
     def __len__(self) -> int:
         return len(self.source)
 
+    def only(self, rows: Integers) -> "EncodedPairs":
+        links = self.links.only(rows) if self.links else None
+        return EncodedPairs(self.source.only(rows), self.target.only(rows), links)
+
     def by_length(self, tokens: int) -> list[Integers]:
         """The rows of batches that hold every pair once, for scoring."""
         longer = np.maximum(self.source.lengths, self.target.lengths)
@@ -48,6 +55,11 @@ class Tokenizer:
     source: Vocabulary
     target: Vocabulary
     copying: bool
+
+    def agrees_with(self, other: "Tokenizer") -> bool:
+        """Whether each piece means the same to both."""
+        own, others = ((t.copying, t.source.data, t.target.data) for t in (self, other))
+        return own == others
 
     def source_text(self, source: str, turn: int = 0) -> tuple[str, dict[str, str]]:
         """The source as the model reads it, and the words that it may copy."""
@@ -66,26 +78,38 @@ class Tokenizer:
         threads: int = 1,
         progress: Callable[[int], None] | None = None,
     ) -> EncodedPairs:
-        pointed: list[str] = []  # the targets, which depend on their sources' pointers
-
-        def sources_from(start: int) -> Iterator[str]:
-            for row in range(start, min(start + _CHUNK, len(sources))):
-                source, words = self.source_text(sources[row], turn=row)
-                pointed.append(self.target_text(targets[row], words))
-                yield source
-            if progress:
-                progress(len(pointed))
-
+        """The pieces lie in memory-mapped files that have no names to leave behind."""
         starts = range(0, len(sources), _CHUNK)
-        source = Ragged.mapped(
-            _pieces(self.source, list(sources_from(at)), threads) for at in starts
+        chunks = ((at, sources[at : at + _CHUNK], targets[at : at + _CHUNK]) for at in starts)
+        workers = min(threads, len(sources) // _PAIRS_A_WORKER)
+        done = (
+            map_in_processes(self._encode, chunks, workers)
+            if workers > 1
+            else map(self._encode, chunks)
         )
-        chunks = (pointed[at : at + _CHUNK] for at in starts)
-        return EncodedPairs(source, Ragged.mapped(_pieces(self.target, c, threads) for c in chunks))
+        lengths: tuple[list[Integers], ...] = [], []
+        with TemporaryFile() as source, TemporaryFile() as target:
+            for start, sides in zip(starts, done, strict=True):
+                for side, file, its_lengths in zip(sides, (source, target), lengths, strict=True):
+                    file.write(side.values.tobytes())
+                    its_lengths.append(side.lengths)
+                if progress:
+                    progress(start + len(sides[0]))
+            return EncodedPairs(_mapped(source, lengths[0]), _mapped(target, lengths[1]))
+
+    def _encode(self, chunk: tuple[int, Sequence[str], Sequence[str]]) -> tuple[Ragged, Ragged]:
+        start, sources, targets = chunk
+        read = [self.source_text(source, turn) for turn, source in enumerate(sources, start)]
+        written = [self.target_text(t, words) for t, (_, words) in zip(targets, read, strict=True)]
+        source = self.source.encode_many([text for text, _ in read])
+        return source.ended(END, MAX_PIECES), self.target.encode_many(written).ended(
+            END, MAX_PIECES
+        )
 
 
-def _pieces(vocabulary: Vocabulary, texts: list[str], threads: int) -> Ragged:
-    return vocabulary.encode_many(texts, threads).ended(END, MAX_PIECES)
+def _mapped(file: IO[bytes], lengths: list[Integers]) -> Ragged:
+    file.flush()
+    return Ragged(np.asarray(np.memmap(file, np.int32, "r")), np.concatenate(lengths))
 
 
 def add_pointers(source: str, vocabulary: Vocabulary, turn: int = 0) -> tuple[str, dict[str, str]]:

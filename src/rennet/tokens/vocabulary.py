@@ -4,11 +4,11 @@ import codecs
 import io
 import json
 from abc import ABC, abstractmethod
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from functools import cached_property
-from itertools import count
-from typing import Literal
+from array import array
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from typing import Any, Literal
 
 import numpy as np
 import regex
@@ -31,6 +31,7 @@ from rennet.tokens.reserved import (
 Side = Literal["source", "target"]
 _PARTIAL = "\ufffd"  # what one byte of a longer character decodes to
 _WORD = regex.compile(r" ?(?:\w+|[^\w ])")
+_REMEMBERED_WORDS = 300_000
 _MAX_WORDS = 50_000
 
 
@@ -39,6 +40,10 @@ class Vocabulary(ABC):
 
     def __init__(self, data: bytes, text: Text, side: Side) -> None:
         self.data, self._text, self._side = data, text, side
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker process gets the file, and none of the caches."""
+        return open_vocabulary, (self.data, self._text, self._side)
 
     def prepare(self, text: str) -> str:
         """The text as the model reads or writes it."""
@@ -51,8 +56,8 @@ class Vocabulary(ABC):
         """The part of " " + text that each of its pieces covers."""
         return self.surfaces(self.encode([text])[0])
 
-    def encode_many(self, texts: Sequence[str], threads: int) -> Ragged:
-        return Ragged.of(self.encode(texts, threads))
+    def encode_many(self, texts: Sequence[str]) -> Ragged:
+        return Ragged.of(self.encode(texts))
 
     def extended(self, texts: Sequence[str]) -> "Vocabulary":
         """One that can write these texts too. Any new pieces come after the old."""
@@ -70,7 +75,7 @@ class Vocabulary(ABC):
     def __len__(self) -> int: ...
 
     @abstractmethod
-    def encode(self, texts: Sequence[str], threads: int = 1) -> list[list[int]]:
+    def encode(self, texts: Sequence[str]) -> list[list[int]]:
         """The pieces of prepared texts, without end symbols."""
 
     @abstractmethod
@@ -90,21 +95,24 @@ class Subwords(Vocabulary):
     def __len__(self) -> int:
         return len(self._processor)
 
-    def encode(self, texts: Sequence[str], threads: int = 1) -> list[list[int]]:
-        escaped = [text.replace(SPACE_SIGN, LITERAL_SPACE_SIGN) for text in texts]
-        if threads == 1:
-            return [self._processor.encode(text) for text in escaped]
-        return list(self._processor.encode(escaped, num_threads=threads))
+    def encode(self, texts: Sequence[str]) -> list[list[int]]:
+        return [self._processor.encode(t.replace(SPACE_SIGN, LITERAL_SPACE_SIGN)) for t in texts]
 
-    def encode_many(self, texts: Sequence[str], threads: int) -> Ragged:
+    def encode_many(self, texts: Sequence[str]) -> Ragged:
         """No piece crosses a space, so each distinct word is cut once."""
-        if not (texts and all(texts)):
-            return super().encode_many(texts, threads)
-        numbers: dict[str, int] = defaultdict(count().__next__)
-        words = np.fromiter(map(numbers.__getitem__, " ".join(texts).split(" ")), np.int64)
+        rows = [b"".join(map(self._cut, text.split(" "))) if text else b"" for text in texts]
+        lengths = np.fromiter(map(len, rows), np.int64, len(rows)) // 4
+        return Ragged(np.frombuffer(b"".join(rows), np.int32), lengths)
+
+    @cached_property
+    def _cut(self) -> Callable[[str], bytes]:
+        """From a word to its pieces, as the bytes of int32 numbers."""
         space = [self._processor.piece_to_id(SPACE_SIGN)]
-        table = Ragged.of([pieces or space for pieces in self.encode(list(numbers), threads)])
-        return table.joined(words, np.array([text.count(" ") + 1 for text in texts]))
+
+        def cut(word: str) -> bytes:
+            return array("i", self.encode([word])[0] or space).tobytes()
+
+        return lru_cache(_REMEMBERED_WORDS)(cut)
 
     def surfaces(self, pieces: Sequence[int]) -> list[str]:
         whole = [self._texts[piece] for piece in pieces]
@@ -154,7 +162,7 @@ class _Listed(Vocabulary):
     def __len__(self) -> int:
         return len(self.units)
 
-    def encode(self, texts: Sequence[str], threads: int = 1) -> list[list[int]]:
+    def encode(self, texts: Sequence[str]) -> list[list[int]]:
         return [[self._numbers.get(unit, UNKNOWN) for unit in self._split(text)] for text in texts]
 
     def _listing(self, texts: Sequence[str], min_count: int) -> list[str]:

@@ -102,7 +102,7 @@ class CheckpointWriter:
         self.path, self.manifest = path, manifest
 
     def begin(
-        self, tokenizer: Tokenizer, weights: Weights, split: Split, init: SavedModel | None
+        self, tokenizer: Tokenizer, members: list[Weights], split: Split, init: SavedModel | None
     ) -> None:
         """Commit the vocabularies, the dropped pairs, the fingerprints and the first weights."""
         with self.writing():
@@ -114,10 +114,11 @@ class CheckpointWriter:
                 with atomic_write(self.path / folder.DROPPED) as file:
                     split.report.write_dropped(file)
         self.manifest = self.manifest.model_copy(update={"files": files})
+        weights, checkpoint = folder.joined(members), folder.joined(map(as_checkpoint, members))
         parameters = sum(array.size for array in weights.values())
         seen = distinct(fingerprints(split.train.sources), *(init.seen() if init else ()))
         self.save(
-            {"weights": weights, "checkpoint": as_checkpoint(weights), "seen": {"sources": seen}},
+            {"weights": weights, "checkpoint": checkpoint, "seen": {"sources": seen}},
             run=self.manifest.run.model_copy(update={"parameters": parameters}),
         )
 

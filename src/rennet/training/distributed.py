@@ -1,11 +1,12 @@
 """Several processes under torchrun. A lone process is the only rank of a world of one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any, SupportsFloat
 
 import torch
-from torch import distributed, nn
+from torch import distributed
 
 from rennet.engines.pytorch import pick_device
 from rennet.errors import Error
@@ -24,22 +25,29 @@ class Ranks:
         """Whether this is the one rank that writes."""
         return self.rank == 0
 
-    def wrap(self, module: nn.Module) -> nn.Module:
-        """The module, with its gradients averaged over the ranks."""
-        return nn.parallel.DistributedDataParallel(module) if self.size > 1 else module
+    def add_up(self, tensors: Sequence[torch.Tensor]) -> None:
+        """Make each tensor its sum over the ranks."""
+        if self.size > 1:
+            flat = torch.cat([tensor.flatten() for tensor in tensors])
+            distributed.all_reduce(flat)
+            for tensor, part in zip(
+                tensors, torch.split(flat, [t.numel() for t in tensors]), strict=True
+            ):
+                tensor.copy_(part.view_as(tensor))
 
     def share(self, rows: Integers) -> tuple[Integers, float]:
-        """This rank's rows of a batch, and the weight that makes the ranks' average a sum.
+        """This rank's rows of a batch, and their weight.
 
         A rank that is left without rows must still take part: it repeats one, at no weight.
         """
         own = rows[self.rank :: self.size]
-        return (own, float(self.size)) if len(own) else (rows[:1], 0.0)
+        return (own, 1.0) if len(own) else (rows[:1], 0.0)
 
-    def sum(self, *values: float) -> list[float]:
+    def sum(self, *values: SupportsFloat) -> list[Any]:
+        """A lone process gets its own values back, unread."""
         if self.size == 1:
             return list(values)
-        tensor = torch.tensor(values, dtype=torch.float64, device=self.device)
+        tensor = torch.tensor(list(map(float, values)), dtype=torch.float64, device=self.device)
         distributed.all_reduce(tensor)
         return tensor.tolist()
 

@@ -26,13 +26,16 @@ _LIKENESS, _LINKING = 1.0, 1.5  # how far neighbours and links turn an embedding
 
 
 def first_weights(
-    config: Architecture, tokenizer: Tokenizer, init: Weights | None, seed: int
-) -> Weights:
+    config: Architecture, tokenizer: Tokenizer, init: list[Weights] | None, seed: int
+) -> list[Weights]:
+    """For each member."""
     torch.manual_seed(seed)
-    weights = Seq2Seq(config, len(tokenizer.source), len(tokenizer.target)).arrays()
-    for name, array in (init or {}).items():
-        weights[name][: len(array)] = array  # new words have rows beyond the old ones
-    return weights
+    sizes = len(tokenizer.source), len(tokenizer.target)
+    members = [Seq2Seq(config, *sizes).arrays() for _ in range(config.members)]
+    for weights, known in zip(members, init or (), strict=False):
+        for name, array in known.items():
+            weights[name][: len(array)] = array  # new words have rows beyond the old ones
+    return members
 
 
 def primed(weights: Weights, config: Architecture, data: EncodedPairs, seed: int) -> Weights:

@@ -11,7 +11,7 @@ from rennet.config import Recipe
 from rennet.corpus.pairs import Corpus
 from rennet.corpus.profile import sample
 from rennet.errors import Error
-from rennet.folder import Run, Weights
+from rennet.folder import Run, Weights, joined
 from rennet.tokens.ragged import Integers
 from rennet.tokens.tokenizer import EncodedPairs
 from rennet.training.checkpoints import Checkpoint, CheckpointWriter
@@ -21,16 +21,15 @@ from rennet.training.distributed import Ranks
 from rennet.training.progress import Progress, duration, roughly
 from rennet.training.schedule import Clock, Schedule, dev_sizes, learning_rate_share
 from rennet.training.signals import Stopped, StopSignals
-from rennet.training.step import Trainer
+from rennet.training.step import Loss, Trainer
 from rennet.training.validation import Validator
 
 _ROWS = 100  # of metrics, in a run
+_LOOK_SECONDS = 1  # between readings of the loss, each of which makes a GPU wait
 _SAVE_SECONDS = 30
 _SAVE_SHARE = 0.02  # of the time, at most
 _FORECAST_STEP = 12
 _SAMPLE_CHARACTERS = 150
-
-
 _RECENT_STEPS = 200
 
 
@@ -57,8 +56,6 @@ def fit(
     )
     trainer = Trainer(manifest, start.arrays, data, bpe_dropout, ranks)
     start.arrays.clear()
-    if ranks.size > 1:
-        trainer.rehearse()
     where = f"{ranks.device.type}, {threads} thread{'s' * (threads > 1)}"
     precision = ", with bfloat16 products" if trainer.in_bfloat16 else ""
     progress.say(
@@ -86,9 +83,10 @@ class Meter:
         self.start_row()
 
     def start_row(self) -> None:
-        self._loss, self._pieces, self._pairs, self._seconds = 0.0, 0, 0, 1e-9
+        self._loss: Loss = 0.0
+        self._pieces, self._pairs, self._seconds = 0, 0, 1e-9
 
-    def count(self, *, loss: float, pieces: int, pairs: int, seconds: float) -> None:
+    def count(self, *, loss: Loss, pieces: int, pairs: int, seconds: float) -> None:
         self._loss += loss
         self._pieces += pieces
         self._pairs += pairs
@@ -100,7 +98,7 @@ class Meter:
 
     @property
     def loss(self) -> float:
-        return self._loss / self._pieces
+        return float(self._loss) / self._pieces
 
     @property
     def pairs_per_second(self) -> float:
@@ -125,6 +123,8 @@ class Loop:
     progress: Progress
     _meter: Meter = field(default_factory=Meter)
     _batches: list[Integers] = field(default_factory=list)
+    _loss: float = 0.0
+    _next_look: float = 0.0
     _next_save: float = 0.0
 
     def train(self, stops: StopSignals) -> None:
@@ -151,7 +151,8 @@ class Loop:
         spent = self.schedule.progress(self.run, seconds) * self.ranks.leads
         signal = stops.received
         loss, spent, signals, stopping = self.ranks.sum(own_loss, spent, signal, bool(signal))
-        self.trainer.require_finite(self.run.steps, loss)
+        if isinstance(loss, float):
+            self.trainer.require_finite(self.run.steps, loss)
         self._update(progress=spent, batch=run.batch + 1)
         if self.run.batch == len(self._batches):
             self._update(epoch=run.epoch + 1, batch=0)
@@ -166,7 +167,12 @@ class Loop:
 
     def _between_steps(self, writer: CheckpointWriter, before: Run, *, stopping: bool) -> None:
         """What only the first rank does: show progress, check the dev set, log and save."""
-        run, row = self.run, self._row(before)
+        run, checking = self.run, self.schedule.check_is_due(self.run)
+        logging = checking or int(_ROWS * run.progress) > int(_ROWS * before.progress)
+        if logging or run.seconds >= self._next_look:
+            self._loss, self._next_look = self._meter.loss, run.seconds + _LOOK_SECONDS
+            self.trainer.require_finite(run.steps, self._loss)
+        row = self._row(before)
         left = self.schedule.seconds_left(run, self._meter.step_seconds)
         if self._meter.steps == _FORECAST_STEP and not run.budget.minutes:
             self.progress.say(
@@ -174,11 +180,11 @@ class Loop:
             )
         line = f"step {run.steps:,}  epoch {row['epoch']:.1f}  loss {row['loss']:.2f}"
         line += f"  {duration(left)} left"
-        if checking := self.schedule.check_is_due(run):
+        if checking:
             row |= self._check(line)
         else:
             self.progress.status(line, run.progress)
-        if checking or int(_ROWS * run.progress) > int(_ROWS * before.progress):
+        if logging:
             writer.log(row)
             self._meter.start_row()
         if checking or stopping or run.seconds >= self._next_save:
@@ -190,7 +196,7 @@ class Loop:
             "step": run.steps,
             "seconds": round(run.seconds, 2),
             "epoch": round(run.epoch + run.batch / len(self._batches), 3),
-            "loss": round(self._meter.loss, 5),
+            "loss": round(self._loss, 5),
             "learning_rate": self._share(before) * self.recipe.learning_rate,
             "pairs_per_second": round(self._meter.pairs_per_second, 1),
         }
@@ -220,7 +226,7 @@ class Loop:
             "checkpoint": self.trainer.checkpoint() if goes_on else None
         }
         if self.run.best_step in (0, self.run.steps):
-            arrays["weights"] = self.trainer.kept.arrays()
+            arrays["weights"] = joined(model.arrays() for model in self.trainer.kept)
         self._update(seconds=started)
         writer.save(arrays, run=self.run)
         now = self.clock.read()

@@ -16,7 +16,7 @@ from rennet.tokens.tokenizer import EncodedPairs
 from rennet.tokens.word_links import UNLINKED
 
 _CPU_ROWS, _GPU_ROWS = 256, 8192  # of logits at a time: on a processor, they stay in cache
-_ALIGNMENT_WEIGHT = 0.3
+ALIGNMENT_WEIGHT = 0.3
 
 
 _DRAWS = 3000  # a piece that is expected once in this many is always scored
@@ -28,16 +28,21 @@ class Batch(NamedTuple):
     source: Tensor  # [B, S]
     target: Tensor  # [B, T]
     links: Tensor | None  # [B, T]
+    real: Tensor  # [N]: the target's cells that are not padding, which a GPU would wait to count
 
     @classmethod
     def of(cls, data: EncodedPairs, rows: Integers, device: torch.device) -> "Batch":
+        def sent(array: Integers) -> Tensor:
+            return torch.from_numpy(array).to(device, non_blocking=device.type == "cuda")
+
         source, target = data.source.padded(rows), data.target.padded(rows)
-        links = data.links.padded(rows, UNLINKED) if data.links else None
-        return cls(
-            torch.from_numpy(source).to(device),
-            torch.from_numpy(target).to(device),
-            None if links is None else torch.from_numpy(links).to(device),
-        )
+        links = sent(data.links.padded(rows, UNLINKED)) if data.links else None
+        return cls(sent(source), sent(target), links, sent(np.flatnonzero(target != PAD)))
+
+    def twice(self) -> "Batch":
+        source, target = self.source.repeat(2, 1), self.target.repeat(2, 1)
+        links = None if self.links is None else self.links.repeat(2, 1)
+        return Batch(source, target, links, torch.cat([self.real, self.real + self.target.numel()]))
 
 
 class Sample(NamedTuple):
@@ -72,16 +77,18 @@ class OutputLoss(torch.autograd.Function):
     """The output layer, the loss and their gradients in one pass, never holding all the logits.
 
     Gives the smoothed loss and the plain negative log-likelihood, both summed over the rows.
+    Consistency adds to the gradient alone: that of each copy's cross-entropy with the other.
     """
 
     @staticmethod
     def forward(
         ctx: Any,
-        features: Tensor,  # [N, H]
+        features: Tensor,  # [copies, N, H]
         weight: Tensor,  # [V, H]
         bias: Tensor,
-        targets: Tensor,  # [N]
+        targets: Tensor,  # [copies, N]
         smoothing: float,
+        consistency: float,
         in_bfloat16: bool,
     ) -> tuple[Tensor, Tensor]:
         rows = _CPU_ROWS if features.is_cpu else _GPU_ROWS
@@ -89,44 +96,60 @@ class OutputLoss(torch.autograd.Function):
         for_features, for_weight, for_bias = [], torch.zeros_like(weight), torch.zeros_like(bias)
         factor = bfloat16_factor if in_bfloat16 else Tensor.detach
         w, (pieces, size) = factor(weight), weight.shape
-        for part, y in zip(
-            torch.split(features, rows), torch.split(targets[:, None], rows), strict=True
+        for part, wanted in zip(
+            torch.split(features, rows, 1), torch.split(targets, rows, 1), strict=True
         ):
-            x = factor(part)
+            x, y = factor(part.flatten(0, 1)), wanted.reshape(-1, 1)
             logits = (x @ w.T)[: len(y), :pieces] + bias if in_bfloat16 else F.linear(x, w, bias)
             log_probs = logits.log_softmax(-1)
             likelihood += log_probs.gather(1, y).sum()
             uniform += log_probs.sum() / pieces
-            error = log_probs.exp_().sub_(smoothing / pieces)  # p minus the smoothed target
+            error = log_probs.exp_()
+            if consistency:
+                error += consistency * (error - error.roll(len(y) // 2, 0))
+            error.sub_(smoothing / pieces)  # p minus the smoothed target
             error.scatter_add_(1, y, error.new_full(y.shape, smoothing - 1))
             for_bias += error.sum(0)
             error = factor(error)
-            for_features.append((error @ w)[: len(y), :size])
+            for_features.append((error @ w)[: len(y), :size].reshape(part.shape))
             if in_bfloat16:
                 for_weight += (error.T @ x)[:pieces, :size]
             else:
                 for_weight.addmm_(error.T, x)
-        ctx.save_for_backward(torch.cat(for_features).to(features.dtype), for_weight, for_bias)
+        ctx.save_for_backward(torch.cat(for_features, 1).to(features.dtype), for_weight, for_bias)
         plain = -likelihood
         ctx.mark_non_differentiable(plain)
         return (1 - smoothing) * plain - smoothing * uniform, plain
 
     @staticmethod
     def backward(ctx: Any, scale: Tensor, _: Tensor) -> tuple[Tensor | None, ...]:
-        return *(gradient * scale for gradient in ctx.saved_tensors), None, None, None
+        return *(gradient * scale for gradient in ctx.saved_tensors), None, None, None, None
 
 
 class Objective(nn.Module):
-    """A batch's summed loss and negative log-likelihood, as a module that ranks can share."""
+    """A batch's summed loss and negative log-likelihood.
 
-    def __init__(self, model: Seq2Seq, smoothing: float, *, in_bfloat16: bool = False) -> None:
+    With `consistency`, each pair is seen under two dropout masks, and each of the two learns from
+    the other's distribution too (R-Drop, Liang et al. 2021). The results are the means of both.
+    """
+
+    def __init__(
+        self,
+        model: Seq2Seq,
+        smoothing: float,
+        consistency: float = 0.0,
+        *,
+        in_bfloat16: bool = False,
+    ) -> None:
         super().__init__()
-        self.model, self.smoothing, self.in_bfloat16 = model, smoothing, in_bfloat16
+        self.model, self.in_bfloat16 = model, in_bfloat16
+        self.smoothing, self.consistency = smoothing, consistency
 
     def forward(self, batch: Batch, sample: Sample | None = None) -> tuple[Tensor, Tensor]:
+        copies, batch = (2, batch.twice()) if self.consistency else (1, batch)
         with bfloat16_products() if self.in_bfloat16 else nullcontext():
             decoded, scores = self.model.force(batch.source, batch.target)
-        decoder, real = self.model.decoder, (batch.target != PAD).flatten().nonzero()[:, 0]
+        decoder, real = self.model.decoder, batch.real
         weight, targets = decoder.output_weight, batch.target.flatten()[real]
         bias: Tensor = decoder.output.bias
         if sample:
@@ -134,17 +157,21 @@ class Objective(nn.Module):
             bias = bias.index_select(0, sample.pieces) - sample.log_chances
             targets = torch.searchsorted(sample.pieces, targets)
         loss, plain = OutputLoss.apply(  # type: ignore[no-untyped-call]
-            decoded.features.flatten(0, 1).index_select(0, real),
+            decoded.features.flatten(0, 1)
+            .index_select(0, real)
+            .view(copies, len(real) // copies, -1),
             weight,
             bias,
-            targets,
+            targets.view(copies, -1),
             self.smoothing,
+            self.consistency,
             self.in_bfloat16,
         )
         if scores is not None and batch.links is not None:
-            links = batch.links[:, :-1].flatten()
+            is_last = batch.target[:, 1:] == PAD  # the end symbol, or padding
+            links = batch.links[:, :-1].masked_fill(is_last, UNLINKED).flatten()
             guide = F.cross_entropy(
                 scores.flatten(0, 1), links, ignore_index=UNLINKED, reduction="sum"
             )
-            loss = loss + _ALIGNMENT_WEIGHT * guide
-        return loss, plain
+            loss = loss + ALIGNMENT_WEIGHT * guide
+        return loss / copies, plain / copies

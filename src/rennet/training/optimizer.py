@@ -12,7 +12,7 @@ from torch.optim.adamw import adamw
 from rennet.config import Recipe
 from rennet.model.seq2seq import Seq2Seq
 
-_MOMENTUM = 0.9
+MOMENTUM = 0.9
 
 
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
@@ -30,7 +30,7 @@ class Optimizer:
     def __init__(self, model: nn.Module, recipe: Recipe) -> None:
         self._recipe = recipe
         self._parameters = dict(model.named_parameters())
-        self._for_muon = [
+        self.for_muon = [
             name
             for name, parameter in self._parameters.items()
             if recipe.optimizer == "muon"
@@ -39,7 +39,7 @@ class Optimizer:
         ]
         self.state: dict[str, Tensor] = {}
         for name, parameter in self._parameters.items():
-            if name in self._for_muon:
+            if name in self.for_muon:
                 self.state[f"momentum.{name}"] = torch.zeros_like(parameter)
             elif recipe.optimizer != "sgd":
                 self.state[f"mean.{name}"] = torch.zeros_like(parameter)
@@ -50,8 +50,8 @@ class Optimizer:
     def step(self, share: float) -> None:
         """Use up the gradients, at this share of the learning rate."""
         gradients = {n: p.grad for n, p in self._parameters.items() if p.grad is not None}
-        directions = [self._nesterov(name, gradients.pop(name)) for name in self._for_muon]
-        matrices = [self._parameters[name] for name in self._for_muon]
+        directions = [self._nesterov(name, gradients.pop(name)) for name in self.for_muon]
+        matrices = [self._parameters[name] for name in self.for_muon]
         descend(matrices, directions, share * self._recipe.muon_rate, self._recipe.weight_decay)
         rate = share * self._recipe.learning_rate
         if self._recipe.optimizer == "sgd":
@@ -63,8 +63,8 @@ class Optimizer:
             parameter.grad = None
 
     def _nesterov(self, name: str, gradient: Tensor) -> Tensor:
-        momentum = self.state[f"momentum.{name}"].lerp_(gradient, 1 - _MOMENTUM)
-        return gradient.lerp_(momentum, _MOMENTUM)
+        momentum = self.state[f"momentum.{name}"].lerp_(gradient, 1 - MOMENTUM)
+        return gradient.lerp_(momentum, MOMENTUM)
 
     def _adamw(self, gradients: dict[str, Tensor], rate: float) -> None:
         means, squares, steps = (

@@ -11,7 +11,8 @@ from rennet.corpus.profile import Profile
 from rennet.presets import Layer, merge
 
 MOST_EPOCHS = 150  # a budget in minutes ends here: the corpus is long since learnt by heart
-_PIECES_A_MINUTE = 650_000  # of the target, at a cost of 1, on two cores
+PIECES_A_MINUTE = 650_000  # of the target, at a cost of 1, on two cores
+_LAPTOP_BATCH = 1500  # pieces
 _DEFAULT_PIECES, _DEFAULT_EPOCHS, _FEWEST_STEPS = 6_500_000, 30, 150
 _USEFUL_EPOCHS = 40  # further ones do not call for a larger model
 
@@ -67,8 +68,16 @@ class Decision(NamedTuple):
     settings: Layer
 
 
-def batch_size(profile: Profile) -> int:
-    return min(max(round(profile.target_pieces // 100, -2), 300), 1500)
+class Hardware(NamedTuple):
+    power: float = 1.0  # its speed against two cores
+    batch: int = _LAPTOP_BATCH  # the largest that pays
+
+
+TWO_CORES = Hardware()
+
+
+def batch_size(profile: Profile, most: int = _LAPTOP_BATCH) -> int:
+    return min(max(round(profile.target_pieces // 100, -2), 300), most)
 
 
 def default_budget(profile: Profile) -> Budget:
@@ -80,7 +89,7 @@ def default_budget(profile: Profile) -> Budget:
 class Rule:
     profile: Profile
     budget: Budget
-    power: float = 1.0  # the speed of the hardware against two cores
+    hardware: Hardware = TWO_CORES
     free_shape: bool = True
     batch: float | None = None  # in pieces, if a preset or the user has set it
 
@@ -111,7 +120,9 @@ class Rule:
     def _epochs_at(self, cost: float) -> float:
         budget, corpus = self.budget, self.profile.target_pieces
         if budget.minutes:
-            return min(budget.minutes * self.power * _PIECES_A_MINUTE / cost / corpus, MOST_EPOCHS)
+            return min(
+                budget.minutes * self.hardware.power * PIECES_A_MINUTE / cost / corpus, MOST_EPOCHS
+            )
         batch = self.batch or batch_size(self.profile)
         return budget.epochs or (budget.steps or 0) * batch / corpus
 
@@ -147,7 +158,7 @@ class Rule:
         return Decision("model", f"{encoder}+{decoder} layers of {width}", why, {"model": model})
 
     def _batches(self) -> Decision:
-        size = batch_size(self.profile)
+        size = batch_size(self.profile, self.hardware.batch)
         why = "the smaller the corpus, the smaller its steps"
         return Decision("batches", f"{size:,} pieces", why, {"recipe": {"batch_size": size}})
 

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 import torch
 
 from rennet.config import Search
-from rennet.engines.pytorch import TorchEngine
+from rennet.engines.pytorch import TorchEngine, as_one
 from rennet.folder import Manifest, Run
 from rennet.model.seq2seq import Seq2Seq
 from rennet.scoring import score
@@ -54,14 +55,18 @@ class Validator:
         self._shown = sorted(range(self.size), key=lambda row: len(sources[row]))[self.size // 3]
 
     @torch.no_grad()
-    def __call__(self, model: Seq2Seq) -> Validation:
-        objective = Objective(model.eval(), 0)
-        device = model.decoder.output_weight.device
-        batches = (Batch.of(self._data, rows, device) for rows in self._data.by_length(_TOKENS))
-        loss = sum(float(objective(batch)[1]) for batch in batches) / len(self._data.target.values)
-        raw = RawTranslator(TorchEngine(model), self._tokenizer, self._search)
-        found = raw.translate(self._sources)
-        model.train()
+    def __call__(self, members: Sequence[Seq2Seq]) -> Validation:
+        """The members' mean loss, and the score of what they write together."""
+        loss = fmean(self._loss(model.eval()) for model in members)
+        engine = as_one([TorchEngine(model) for model in members])
+        found = RawTranslator(engine, self._tokenizer, self._search).translate(self._sources)
+        for model in members:
+            model.train()
         texts = [best.text for (best,) in found]
         value = score(texts, self._references).value(self.metric)
         return Validation(loss, value, self.size, self._sources[self._shown], texts[self._shown])
+
+    def _loss(self, model: Seq2Seq) -> float:
+        objective, device = Objective(model, 0), model.decoder.output_weight.device
+        batches = (Batch.of(self._data, rows, device) for rows in self._data.by_length(_TOKENS))
+        return sum(float(objective(batch)[1]) for batch in batches) / len(self._data.target.values)

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import regex
 
-from rennet.folder import SavedModel, open_model
+from rennet.folder import Paths, SavedModel, open_ensemble
 from rennet.text.annotation import AnnotatedText, ModelInput, ModelOutput, Output, Segment, Span
 from rennet.text.casing import Truecaser
 from rennet.text.copies import Copies, intact, invents
@@ -205,16 +204,16 @@ class Pipeline:
 
 
 def open_pipeline(
-    path: Path | None,
+    path: Paths | None,
     *,
     threads: int | None = None,
     glossary: Entries | None = None,
     memory: Entries | None = None,
 ) -> Pipeline:
     """On the default engine. With no path, that of the bundled model."""
-    saved = open_model(path)
-    raw = RawTranslator.open(saved, threads=threads)
-    return Pipeline(saved, raw, glossary=glossary, memory=memory)
+    saved = open_ensemble(path)
+    raw = RawTranslator.open(*saved, threads=threads)
+    return Pipeline(saved[0], raw, glossary=glossary, memory=memory)
 
 
 def _hidden_at_first(spans: Sequence[Span], prefix: str) -> list[Span]:

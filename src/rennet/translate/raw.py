@@ -48,26 +48,28 @@ class RawTranslator:
     def open(
         cls,
         saved: SavedModel,
-        *,
+        *others: SavedModel,
         engine: str = "onnx",
         threads: int | None = None,
         device: str = "auto",
         exact: bool = False,
     ) -> Self:
+        """All members of all these models decode as one, with the first model's settings."""
         if engine not in ("onnx", "torch"):
             raise Error(f"there is no engine {engine!r}. Choose onnx or torch.")
         if threads is not None and threads < 1:
             raise Error("--threads must be 1 or more.")
         settings, whole = saved.manifest.settings, saved.manifest.job == "sentences"
         make = partial(cls, tokenizer=saved.tokenizer, search=settings.search, whole_words=whole)
+        members = [replace(m, members=[each]) for m in (saved, *others) for each in m.members]
         if engine == "torch" or device.lower() not in ("auto", "cpu"):
             require_torch("--engine torch" if engine == "torch" else f"--device {device}")
-            from rennet.engines.pytorch import TorchEngine
+            from rennet.engines.pytorch import TorchEngine, as_one
 
-            return make(TorchEngine.open(saved, device, threads))
-        from rennet.engines.onnx.engine import OnnxEngine
+            return make(as_one([TorchEngine.open(each, device, threads) for each in members]))
+        from rennet.engines.onnx.engine import open_engine
 
-        opened = OnnxEngine(settings.model, saved.weights, int8=not exact)
+        opened = open_engine(members, int8=not exact)
         runner = BatchRunner(threads or default_threads())
         return make(opened, runner=runner, pruned=not exact)
 

@@ -3,12 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from os import PathLike
-from pathlib import Path
 from typing import Literal, overload
 
 from rennet.errors import Error
-from rennet.folder import open_model
+from rennet.folder import Paths, open_ensemble
 from rennet.text.annotation import AnnotatedText, ModelOutput, Output
 from rennet.translate.memory import Entries
 from rennet.translate.pipeline import Options, Pipeline
@@ -119,7 +117,7 @@ def _attended(outputs: Sequence[Output]) -> tuple[ModelOutput, ...]:
 
 
 def load(
-    path: str | PathLike[str] | None = None,
+    path: Paths | None = None,
     *,
     engine: Literal["onnx", "torch"] = "onnx",
     threads: int | None = None,
@@ -130,9 +128,10 @@ def load(
 ) -> Translator:
     """Open a model folder, or without one the bundled French-English model.
 
+    Several folders translate as one ensemble.
     `exact` gives up speed for float32 and an unpruned search, which the torch engine always has.
     `glossary` and `memory` are bilingual files, pairs of strings, or a dict.
     """
-    saved = open_model(None if path is None else Path(path))
-    raw = RawTranslator.open(saved, engine=engine, threads=threads, device=device, exact=exact)
-    return Translator(Pipeline(saved, raw, glossary=glossary, memory=memory))
+    saved = open_ensemble(path)
+    raw = RawTranslator.open(*saved, engine=engine, threads=threads, device=device, exact=exact)
+    return Translator(Pipeline(saved[0], raw, glossary=glossary, memory=memory))

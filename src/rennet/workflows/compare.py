@@ -114,7 +114,8 @@ def _settle(
     earlier = next((manifest.run for manifest in stored.values()), None)
     seed = (earlier.seed if earlier else DEFAULT_SEED) if shared.seed is None else shared.seed
     mixed = len({text.preparation for text in texts.values()}) > 1
-    split = load_split(shared, Text() if mixed else next(iter(texts.values())), seed, progress)
+    shared = replace(shared, split_seed=earlier.split_seed) if earlier else shared
+    split = load_split(shared, Text() if mixed else next(iter(texts.values())), progress)
     budget = shared.budget or (earlier.budget if earlier else None)
     if budget is None:
         first = replace(shared, overrides=next(iter(variants.values())))
@@ -129,7 +130,7 @@ def _settle(
     for name, manifest in stored.items():
         request = requests[name]
         request.require_same_settings(manifest)
-        own = load_split(request, texts[name], seed, progress) if handed_over else split
+        own = load_split(request, texts[name], progress) if handed_over else split
         request.require_same_data(manifest, own)
     progress.say(f"Comparing {', '.join(variants)}: {describe(budget)} each.")
     return requests, split.dev

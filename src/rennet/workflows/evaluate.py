@@ -11,7 +11,7 @@ from rennet.corpus.profile import Profile
 from rennet.corpus.read import as_trained, read
 from rennet.errors import Error
 from rennet.fingerprints import count_among
-from rennet.folder import BUNDLED, SavedModel
+from rennet.folder import BUNDLED, SavedModel, open_model
 from rennet.scoring import Scores, score
 from rennet.scoring.results import FEW_PAIRS, Result, metrics_for, results_of
 from rennet.scoring.scores import check_tokenizer
@@ -33,13 +33,17 @@ def evaluate(
     raw: bool,
     threads: int | None,
     note: Note,
+    ensemble: bool = False,
 ) -> list[Result]:
     """The models' results, then the files'. With neither, that of the bundled model."""
     check_tokenizer(tokenize)
     names = [str(path) for path in (*models, *hypotheses)]
     if twice := [name for name in names if names.count(name) > 1]:
         raise Error(f"{twice[0]} is named twice. Name each system once.")
-    pipelines = {str(path): open_pipeline(path, threads=threads) for path in models}
+    if ensemble and len(models) < 2:
+        raise Error("--ensemble joins several models. Name each with -m.")
+    systems = [models] if ensemble else [[path] for path in models]
+    pipelines = {" + ".join(map(str, s)): open_pipeline(s, threads=threads) for s in systems}
     if not names:
         pipelines = {BUNDLED.name: open_pipeline(None, threads=threads)}
     saved = [pipeline.saved for pipeline in pipelines.values()]
@@ -48,8 +52,9 @@ def evaluate(
     corpus = _with_references(everything, note)
     given = {str(path): _read_hypotheses(path, everything, reading) for path in hypotheses}
 
-    for name, model in zip(pipelines, saved, strict=True):
-        _note_overlap(name, model, corpus, note)
+    each_one = map(open_model, models) if ensemble else saved
+    for name, model in zip(models or pipelines, each_one, strict=True):
+        _note_overlap(str(name), model, corpus, note)
     outputs = {
         name: pipeline.translate(corpus.sources, Options(beam=beam, raw=raw))
         for name, pipeline in pipelines.items()

@@ -36,7 +36,7 @@ def test_pieces_split_by_bpe_dropout_spell_the_same_text_and_keep_their_links(pa
     data = Tokenizer(source, target, copying=False).encode(*sides)
     data, rows = replace(data, links=find_links(data.source, data.target)), np.array([7, 2, 30])
     bpe_dropout = BpeDropout(source.halves(), target.halves(), rate=0.5)
-    halved = bpe_dropout(data, rows, np.random.default_rng(0))
+    halved = bpe_dropout(data.only(rows), np.random.default_rng(0))
 
     def linked_places(data, row):
         """For each character of the target, where in the source its piece's link starts."""

@@ -20,21 +20,24 @@ _GROUP = 16  # pieces
 _NEVER = -1e30  # the logit of those that fill the last group
 
 
-def step_graph(config: Architecture, weights: Weights, *, int8: bool = False) -> bytes:
+def step_graph(
+    config: Architecture, weights: Weights, *, int8: bool = False, whole: bool = False
+) -> bytes:
+    """It gives the k best pieces, or with `whole` the probability of every piece."""
     require_known(config)
     g = (Int8Graph if int8 else Graph)("step", weights)
     parts, hidden = state_parts(config), config.hidden_size
-    previous, wanted = g.input("previous", INT64, ["rows"]), g.input("wanted", INT64, ["rows"])
+    previous = g.input("previous", INT64, ["rows"])
+    wanted = None if whole else g.input("wanted", INT64, ["rows"])
     state = g.split(g.op("Flatten", g.input("state", FLOAT, ["rows", parts, hidden])), parts)
     embedded = embed(g, config, "decoder", previous)
     features, attention = _decode(g, config, embedded, state)
 
-    log_probs = log_probabilities(g, config, features)
-    best, pieces = best_pieces(g, log_probs, g.input("k", INT64, [1]))
-    chosen = g.op("GatherElements", log_probs, g.op("Unsqueeze", wanted, [1]), axis=1)
-    g.output("best_log_probs", best, FLOAT, ["rows", "k"])
-    g.output("best_pieces", pieces, INT64, ["rows", "k"])
-    g.output("wanted_log_probs", g.op("Squeeze", chosen, [1]), FLOAT, ["rows"])
+    scores = logits(g, config, features)
+    if wanted:
+        _output_best(g, g.op("LogSoftmax", scores), wanted)
+    else:
+        g.output("probabilities", g.op("Softmax", scores), FLOAT, ["rows", "pieces"])
     next_state = g.op("Reshape", g.join(*state), [0, parts, hidden])
     g.output("next_state", next_state, FLOAT, ["rows", parts, hidden])
     if attention:
@@ -42,6 +45,14 @@ def step_graph(config: Architecture, weights: Weights, *, int8: bool = False) ->
             "attention", g.op("Squeeze", attention, [2]), FLOAT, ["rows", config.heads, "source"]
         )
     return g.serialise()
+
+
+def _output_best(g: Graph, log_probs: Value, wanted: Value) -> None:
+    best, pieces = best_pieces(g, log_probs, g.input("k", INT64, [1]))
+    chosen = g.op("GatherElements", log_probs, g.op("Unsqueeze", wanted, [1]), axis=1)
+    g.output("best_log_probs", best, FLOAT, ["rows", "k"])
+    g.output("best_pieces", pieces, INT64, ["rows", "k"])
+    g.output("wanted_log_probs", g.op("Squeeze", chosen, [1]), FLOAT, ["rows"])
 
 
 def _decode(
@@ -152,7 +163,7 @@ def _score(g: Graph, config: Architecture, query: Value, keys: Value) -> Value:
     return g.op("Reshape", scores, [0, 0, 1, -1])  # from [R, A, S, 1]
 
 
-def log_probabilities(g: Graph, config: Architecture, features: Value) -> Value:
+def logits(g: Graph, config: Architecture, features: Value) -> Value:
     """[R, V], with V filled up to whole groups."""
     weight = g.weight("decoder.embedding.weight" if config.tied else "decoder.output.weight")
     bias = g.weight("decoder.output.bias")
@@ -164,7 +175,7 @@ def log_probabilities(g: Graph, config: Architecture, features: Value) -> Value:
         g.within(features, normed_reach(config.output_size))
     spare = -len(bias) % _GROUP
     weight, bias = np.pad(weight, [(0, spare), (0, 0)]), np.append(bias, [_NEVER] * spare)
-    return g.op("LogSoftmax", g.affine(features, weight, bias))
+    return g.affine(features, weight, bias)
 
 
 def best_pieces(g: Graph, log_probs: Value, k: Value) -> tuple[Value, Value]:

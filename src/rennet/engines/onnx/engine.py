@@ -1,5 +1,6 @@
 """The protocol on ONNX Runtime. The graphs are built from the weights, without torch."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,21 +8,22 @@ import onnxruntime
 from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, InvalidGraph
 
 from rennet.config import Architecture
+from rennet.engines.ensemble import Ensemble
 from rennet.engines.onnx.decoder import step_graph
 from rennet.engines.onnx.encoder import memory_shapes, start_graph
-from rennet.engines.protocol import Floats, Indices, Rows, Step
+from rennet.engines.protocol import Distribution, Engine, Floats, Indices, Rows, Step
 from rennet.errors import Error
-from rennet.folder import Weights
+from rennet.folder import SavedModel, Weights
 
 # Sources are padded to a multiple of this, so that sums over them run in the same order in any
 # batch. Rounding to int8 would magnify the least difference.
 _SOURCE_MULTIPLE = 8
 
 
-class OnnxEngine:
-    def __init__(self, config: Architecture, weights: Weights, *, int8: bool = False) -> None:
+class _Graphs:
+    def __init__(self, config: Architecture, weights: Weights, step: bytes, int8: bool) -> None:
         self._start = open_session(start_graph(config, weights, int8=int8))
-        self._step = open_session(step_graph(config, weights, int8=int8))
+        self._step = open_session(step)
         self._memory_names = list(memory_shapes(config))
         self._step_inputs = [given.name for given in self._step.get_inputs()]
         self._pieces = len(weights["decoder.output.bias"])
@@ -31,11 +33,34 @@ class OnnxEngine:
         named = zip(self._memory_names, memory, strict=True)
         return {name: _filled(part, is_padding=name == "padding") for name, part in named}, state
 
-    def step(self, memory: dict[str, Floats], rows: Rows, position: int, k: int) -> Step:
+    def _run_step(self, memory: dict[str, Floats], rows: Rows, **numbers: int) -> Any:
         offered = memory | rows._asdict()
-        offered["position"] = np.array([position], np.int64)
-        offered["k"] = np.array([min(k, self._pieces)], np.int64)
-        return Step(*self._step.run(None, {name: offered[name] for name in self._step_inputs}))
+        offered |= {name: np.array([number], np.int64) for name, number in numbers.items()}
+        return self._step.run(None, {name: offered[name] for name in self._step_inputs})
+
+
+class OnnxEngine(_Graphs):
+    def __init__(self, config: Architecture, weights: Weights, *, int8: bool = False) -> None:
+        super().__init__(config, weights, step_graph(config, weights, int8=int8), int8)
+
+    def step(self, memory: dict[str, Floats], rows: Rows, position: int, k: int) -> Step:
+        return Step(*self._run_step(memory, rows, position=position, k=min(k, self._pieces)))
+
+
+class OnnxMember(_Graphs):
+    def __init__(self, config: Architecture, weights: Weights, *, int8: bool = False) -> None:
+        super().__init__(config, weights, step_graph(config, weights, int8=int8, whole=True), int8)
+
+    def distribution(self, memory: dict[str, Floats], rows: Rows, position: int) -> Distribution:
+        probabilities, *rest = self._run_step(memory, rows, position=position)
+        return Distribution(probabilities[:, : self._pieces], *rest)
+
+
+def open_engine(members: Sequence[SavedModel], *, int8: bool) -> Engine:
+    networks = [(each.manifest.settings.model, each.weights) for each in members]
+    if len(networks) == 1:
+        return OnnxEngine(*networks[0], int8=int8)
+    return Ensemble([OnnxMember(*each, int8=int8) for each in networks])
 
 
 def _filled(part: Floats, *, is_padding: bool) -> Floats:

@@ -73,7 +73,7 @@ def router(service: Service) -> APIRouter:
         new_name = f"{name.stem[:100]}.{work.model.target}{name.suffix}"
         token = service.downloads.keep(await asyncio.wrap_future(running), new_name)
         url = f"{request.base_url}download_file/{token}"
-        return TranslatedFile(translatedFileUrl=url, translatedEntries=work.total)
+        return TranslatedFile(translatedFileUrl=url, translatedEntries=work.filled)
 
     binary = {"description": "The file", "content": {"application/octet-stream": {}}}
 

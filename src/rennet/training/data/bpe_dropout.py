@@ -15,15 +15,13 @@ class BpeDropout:
     target_halves: Integers
     rate: float
 
-    def __call__(
-        self, data: EncodedPairs, rows: Integers, chance: np.random.Generator
-    ) -> EncodedPairs:
+    def __call__(self, data: EncodedPairs, chance: np.random.Generator) -> EncodedPairs:
         """These pairs, with some of their pieces in two halves. A link goes to the first half."""
-        source, read = self._split(data.source.only(rows), self.source_halves, chance)
-        target, written = self._split(data.target.only(rows), self.target_halves, chance)
+        source, read = self._split(data.source, self.source_halves, chance)
+        target, written = self._split(data.target, self.target_halves, chance)
         if data.links is None:
             return EncodedPairs(source, target)
-        links = data.links.only(rows)
+        links = data.links
         places = np.cumsum(read.values) - read.values - np.repeat(source.starts, read.lengths)
         moved = places[np.repeat(read.starts, links.lengths) + links.values]
         moved[links.values == UNLINKED] = UNLINKED

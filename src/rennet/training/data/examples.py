@@ -20,9 +20,14 @@ _MAX_JOINED_CHARACTERS = 250  # of a side: longer pairs teach enough as they are
 
 
 def make_examples(
-    corpus: Corpus, manifest: Manifest, tokenizer: Tokenizer, threads: int, progress: Progress
+    corpus: Corpus,
+    taught: Sequence[tuple[str, str]],
+    manifest: Manifest,
+    tokenizer: Tokenizer,
+    threads: int,
+    progress: Progress,
 ) -> EncodedPairs:
-    """They follow from the corpus and the manifest alone, so a resumed run gets the same."""
+    """`taught` are the teachers' pairs. Nothing else is left to chance, so a resumed run agrees."""
     sources, targets, settings, run = (
         corpus.sources,
         corpus.targets,
@@ -32,6 +37,7 @@ def make_examples(
     extra = copy_examples(sources, targets, run.seed) if tokenizer.copying else []
     if settings.recipe.joined:
         extra += joined_pairs(sources, targets, run.seed)
+    extra += taught
     sources, targets = sources + [s for s, _ in extra], targets + [t for _, t in extra]
 
     def report(done: int) -> None:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -23,7 +23,12 @@ from rennet.tokens.preparation import in_classic_subset, tutorial
 
 DEFAULT_SEED = 1
 _SCORES = ("none", "dot", "general", "additive", *SCORE_ALIASES)
-_DATA_NAMES = {"training": "the training data", "dev": "the dev data", "init": "the --init model"}
+_DATA_NAMES = {
+    "training": "the training data",
+    "dev": "the dev data",
+    "init": "the --init model",
+    "teachers": "the choice of --distil",
+}
 
 _ADAPTING: Layer = {
     "recipe": {"learning_rate": 0.003, "muon_rate": 0.004, "warmup_steps": 10, "primed": False}
@@ -44,6 +49,8 @@ class TrainingRequest:
     budget: Budget | None
     seed: int | None
     init: SavedModel | None
+    teachers: Sequence[SavedModel] = ()
+    split_seed: int = DEFAULT_SEED  # apart from `seed`, so that all seeds share their vocabularies
 
     @cached_property
     def settings(self) -> Settings:
@@ -61,17 +68,20 @@ class TrainingRequest:
             pair = tutorial(source), tutorial(target)
             return None if text.classic_subset and not in_classic_subset(*pair) else pair
 
+        model = self.init or next(iter(self.teachers), None)
         return read_pairs(
             self.data,
             self.dev,
-            as_trained(self.reading, self.init.manifest.languages) if self.init else self.reading,
+            as_trained(self.reading, model.manifest.languages) if model else self.reading,
             rewrite=as_in_tutorial if text.preparation == "tutorial" else None,
             progress=progress,
         )
 
     def checksums(self, split: Split) -> dict[str, str]:
         sums = {"training": _checksum(split.train), "dev": _checksum(split.dev)}
-        return sums | ({"init": self.init.manifest.files["weights"].sha256} if self.init else {})
+        sums |= {"init": self.init.manifest.files["weights"].sha256} if self.init else {}
+        teachers = " ".join(each.manifest.files["weights"].sha256 for each in self.teachers)
+        return sums | {"teachers": teachers}
 
     def require_same_settings(self, manifest: Manifest) -> None:
         run = manifest.run
@@ -89,7 +99,7 @@ class TrainingRequest:
 
     def require_same_data(self, manifest: Manifest, split: Split) -> None:
         for name, checksum in self.checksums(split).items():
-            if manifest.run.data.get(name) != checksum:
+            if manifest.run.data.get(name, "") != checksum:
                 raise _changed(f"{_DATA_NAMES[name]} has changed")
         for option, before, now in (
             ("--from", manifest.source_language, split.train.source_language),

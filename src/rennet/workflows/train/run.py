@@ -7,22 +7,25 @@ torchrun every rank goes through here, and only the first touches the folder.
 import math
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rennet import folder
-from rennet.config import Text, default_threads
+from rennet.config import Budget, Text, default_threads
 from rennet.corpus.clean import clean
 from rennet.corpus.pairs import Data, Reading
+from rennet.corpus.profile import Profile
 from rennet.corpus.split import Split, split_pairs
 from rennet.errors import Error, require_torch
 from rennet.folder import Manifest
 from rennet.training.checkpoints import CheckpointWriter, claim, last_checkpoint
+from rennet.training.data.distillation import require_same_languages, teachers_pairs
 from rennet.training.data.examples import make_examples
 from rennet.training.progress import Progress
+from rennet.training.recipe import Hardware
 from rennet.training.schedule import Clock
 from rennet.training.signals import Stopped, StopSignals, stop_signals
 from rennet.training.torchrun import rank_info
@@ -50,9 +53,6 @@ if TYPE_CHECKING:
 
 _DEVICES = ("auto", "cpu", "cuda", "mps")
 _MOST_THREADS = 1024
-
-
-_GPU_POWER = 8  # against two cores; a guess
 _MANY_PAIRS = 200_000
 
 
@@ -67,6 +67,7 @@ def train(
     preset: str | None = None,
     attention: str | None = None,
     init: str | PathLike[str] | None = None,
+    distil: folder.Paths | None = None,
     resume: bool = False,
     seed: int | None = None,
     threads: int | None = None,
@@ -95,13 +96,19 @@ def train(
         separator=separator,
     )
     overrides, budget = overrides_of(config, preset, attention), budget_of(minutes, steps, epochs)
-    request = TrainingRequest(data, dev, reading, overrides, budget, seed, open_init(init))
+    request = TrainingRequest(
+        data, dev, reading, overrides, budget, seed, open_init(init), open_teachers(distil)
+    )
     carry_out(request, Path(output), resume=resume, threads=threads, device=device, quiet=quiet)
     return load(output, threads=threads)
 
 
 def open_init(init: str | PathLike[str] | None) -> folder.SavedModel | None:
     return None if init is None else folder.open_model(init)
+
+
+def open_teachers(paths: folder.Paths | None) -> list[folder.SavedModel]:
+    return folder.open_ensemble(paths) if paths else []
 
 
 def carry_out(
@@ -172,18 +179,20 @@ class TrainingRun:
         request = self.request
         if stored is None:
             text = request.settings.text
-            return load_split(request, text, self._seed, self.progress, self._require_time)
+            return load_split(request, text, self.progress, self._require_time)
         request.require_same_settings(stored)
-        split = load_split(request, stored.settings.text, stored.run.seed, self.progress)
+        request = replace(request, split_seed=stored.run.split_seed)
+        split = load_split(request, stored.settings.text, self.progress)
         request.require_same_data(stored, split)
         return split
 
     def _begin(self, split: Split) -> CheckpointWriter:
         """Choose the recipe, build the vocabularies, and commit the checkpoint of step 0."""
         request, init = self.request, self.request.init
+        require_same_languages(request.teachers, split.train)
         say_data(self.progress, split, adapting=bool(init))
         self.progress.status("Learning the vocabularies")
-        plan = choose_recipe(request, split, self._power, self.clock.read())
+        plan = choose_recipe(request, split, self._hardware, self.clock.read())
         used = split.thinned(plan.sample)
         tokenizer = build_vocabularies(used.train, plan.settings.text, init)
         manifest = new_manifest(request, split, plan, tokenizer, self._seed)
@@ -191,10 +200,10 @@ class TrainingRun:
         say_recipe(self.progress, plan.rule, manifest.settings)
         from rennet.training.initialisation import first_weights
 
-        known = init.weights if init else None
-        weights = first_weights(plan.settings.model, tokenizer, known, self._seed)
+        known = init.members if init else None
+        members = first_weights(plan.settings.model, tokenizer, known, self._seed)
         writer = CheckpointWriter(self.path, manifest)
-        writer.begin(tokenizer, weights, used, init)
+        writer.begin(tokenizer, members, used, init)
         return writer
 
     def _resume(self, stored: Manifest) -> CheckpointWriter | None:
@@ -216,7 +225,12 @@ class TrainingRun:
 
         manifest = start.manifest
         split = (split or self._read_clean_and_split(manifest)).thinned(manifest.run.sample)
-        data = make_examples(split.train, manifest, start.tokenizer, self.threads, self.progress)
+        taught = teachers_pairs(
+            self.request.teachers, split.train, manifest.run, self.threads, self.progress
+        )
+        data = make_examples(
+            split.train, taught, manifest, start.tokenizer, self.threads, self.progress
+        )
         fit(start, data, split.dev, self._ranks, writer, self.clock, self.progress, self.stops)
 
     def _finish(self, split: Split, writer: CheckpointWriter) -> None:
@@ -239,11 +253,17 @@ class TrainingRun:
     def _seed(self) -> int:
         return DEFAULT_SEED if self.request.seed is None else self.request.seed
 
-    @property
-    def _power(self) -> float:
-        """The speed of the hardware against two cores. A small model uses many cores poorly."""
-        on_cpu = self._ranks.device.type == "cpu"
-        return self._ranks.size * (math.sqrt(self.threads / 2) if on_cpu else _GPU_POWER)
+    def _hardware(self, profile: Profile, budget: Budget) -> Hardware:
+        """A processor is judged by its threads, of which a small model uses many poorly.
+
+        A fixed amount of work must give the same weights each time, so for that nothing is timed.
+        """
+        ranks = self._ranks
+        from rennet.training.speed import measure
+
+        timed = budget.minutes and ranks.device.type != "cpu"
+        own = measure(ranks.device, profile) if timed else Hardware(math.sqrt(self.threads / 2))
+        return own._replace(power=own.power * ranks.size)
 
     def _require_time(self, pairs: int) -> None:
         budget = self.request.budget
@@ -258,7 +278,6 @@ class TrainingRun:
 def load_split(
     request: TrainingRequest,
     text: Text,
-    seed: int,
     progress: Progress,
     watch: Callable[[int], None] | None = None,
 ) -> Split:
@@ -271,4 +290,4 @@ def load_split(
 
     pairs = request.read(text, report)
     clean(pairs.statistics)
-    return split_pairs(pairs, seed)
+    return split_pairs(pairs, request.split_seed)
