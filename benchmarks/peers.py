@@ -10,8 +10,8 @@ whose figures are there is run again only if it is named. Minutes are minutes at
     joeynmt    the same for JoeyNMT
     rennet     one `rennet train` for each budget
     training   pairs a second, in turn with OpenNMT-py
-    decoding   sentences a second, in turn with OpenNMT-py and CTranslate2; it takes its models
-               from the stages opennmt and rennet
+    decoding   sentences a second, in turn with CTranslate2, on the model from the stage rennet;
+               with OpenNMT-py too, if the stage opennmt has run
 
 On Linux this asks pip for PyTorch's CPU build by name, so pip must know where that is: set
 PIP_EXTRA_INDEX_URL or PIP_FIND_LINKS.

@@ -11,7 +11,8 @@ def measure(bench: Bench) -> Figures:
     run = min(bench.require("rennet")["runs"], key=lambda run: abs(run["budget"] - MODEL_MINUTES))
     tasks, ours = decoders.tasks(bench, split), decoders.Ours(bench, bench.work / run["model"])
     say("Finding the peers' fastest settings on the dev set")
-    systems = [ours, decoders.Recurrent(bench), decoders.Transformers(bench, ours, tasks)]
+    recurrent = [decoders.Recurrent(bench)] if "opennmt" in bench.results() else []
+    systems = [ours, *recurrent, decoders.Transformers(bench, ours, tasks)]
     turns = []
     for number in range(1, bench.runs + 1):
         say(f"Turn {number}")

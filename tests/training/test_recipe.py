@@ -7,14 +7,14 @@ from rennet.corpus.pairs import Corpus
 from rennet.corpus.profile import Profile
 from rennet.presets import leaves_shape_free, resolve
 from rennet.training.data.examples import joined_pairs
-from rennet.training.recipe import Hardware, Rule
+from rennet.training.recipe import Rule, Speed
 
 CAPTIONS = Profile(pairs=30_000, job="sentences", target_pieces=450_000, fold="")
 
 
 def chosen(minutes, overrides=None, profile=CAPTIONS, power=1):
     rule = Rule(
-        profile, Budget(minutes=minutes), Hardware(power), leaves_shape_free(overrides or {})
+        profile, Budget(minutes=minutes), Speed(power * 1e6), leaves_shape_free(overrides or {})
     )
     settings = resolve(overrides or {}, rule.settings)
     return settings, {line.split()[0] for line in rule.explained(settings)}
@@ -48,7 +48,7 @@ def test_word_lists_are_told_from_sentences_and_never_copy(source, target, job):
 
 def test_more_time_buys_a_larger_model_that_is_held_back_more():
     short, long = (chosen(minutes)[0] for minutes in (1, 60))
-    assert short.model.hidden_size < long.model.hidden_size
+    assert short.model.encoder_layers < long.model.encoder_layers
     assert short.model.dropout < long.model.dropout
     assert (short.recipe.averaged, short.recipe.joined) == (False, False)
     assert (long.recipe.averaged, long.recipe.joined) == (True, True)
@@ -57,14 +57,15 @@ def test_more_time_buys_a_larger_model_that_is_held_back_more():
 
 def test_a_large_corpus_is_held_back_less_for_as_many_epochs():
     large = Profile(pairs=150_000, job="sentences", target_pieces=2_250_000, fold="")
-    gentle, strict = chosen(300, profile=large)[0], chosen(60)[0]
+    gentle, strict = chosen(1500, profile=large)[0], chosen(300)[0]
     assert (gentle.model.dropout, strict.model.dropout) == (0.2, 0.3)
     assert gentle.recipe.subword_sampling == 0 < strict.recipe.subword_sampling
 
 
 def test_a_small_corpus_keeps_a_small_model_however_long_the_budget():
     small = Profile(pairs=3000, job="sentences", target_pieces=40_000, fold="")
-    settings, large = chosen(600, profile=small)[0], chosen(600)[0]
+    big = Profile(pairs=150_000, job="sentences", target_pieces=2_250_000, fold="")
+    settings, large = (chosen(600, profile=profile)[0] for profile in (small, big))
     assert settings.model.hidden_size < large.model.hidden_size
     assert settings.text.target_pieces < large.text.target_pieces
     assert settings.recipe.batch_size < large.recipe.batch_size
@@ -108,3 +109,23 @@ def test_epochs_follow_the_users_own_batch():
 def test_a_word_list_gets_subwords_where_a_setting_needs_them(text):
     words = Profile(pairs=8000, job="words", target_pieces=60_000, fold="")
     assert chosen(5, {"text": text}, words)[0].text.units == "subwords"
+
+
+def test_time_that_one_network_cannot_use_buys_members_and_then_consistency():
+    runs = [chosen(minutes)[0] for minutes in (5, 15, 30, 600)]
+    assert [each.model.members for each in runs] == [1, 2, 4, 4]
+    assert [each.recipe.consistency for each in runs] == [0, 0, 0, 1]
+    assert all(each.text == runs[0].text for each in runs)  # so they can translate as one
+    assert chosen(30, {"preset": "luong"})[0].model.members == 1
+    assert Rule(CAPTIONS, Budget(epochs=100)).settings["model"].get("members") is None
+
+
+def test_a_night_on_a_large_corpus_buys_size_before_members():
+    million = Profile(pairs=1_000_000, job="sentences", target_pieces=20_000_000, fold="")
+    model = chosen(600, profile=million)[0].model
+    assert (model.hidden_size, model.members) == (384, 1)
+
+
+def test_the_users_own_members_share_the_time():
+    one, five = (Rule(CAPTIONS, Budget(minutes=20), members=n, consistent=False) for n in (1, 5))
+    assert one.epochs == pytest.approx(5 * five.epochs)

@@ -1,4 +1,4 @@
-"""What a run on a GPU relies on, as far as it can be shown without one."""
+"""Timing the machine, and what a run on a GPU relies on, as far as it can be shown without one."""
 
 import numpy as np
 import pytest
@@ -11,7 +11,7 @@ from rennet.tokens.ragged import Ragged
 from rennet.tokens.tokenizer import EncodedPairs
 from rennet.training import speed
 from rennet.training.loss import Batch, Objective
-from rennet.training.recipe import PIECES_A_MINUTE, Rule
+from rennet.training.recipe import Rule
 
 CPU = torch.device("cpu")
 
@@ -35,14 +35,17 @@ def test_a_step_reads_nothing_back_from_the_device(cell, consistency):
 @pytest.mark.parametrize(("pieces", "batch"), [(40_000, 400), (450_000, 3000), (20_000_000, 6000)])
 def test_the_batch_grows_while_that_is_free_and_the_corpus_can_use_it(pieces, batch, monkeypatch):
     steps_a_second, saturated = 50, 6000
-    monkeypatch.setattr(speed, "pieces_a_second", lambda _, n: steps_a_second * min(n, saturated))
-    hardware = speed.measure(CPU, corpus(pieces))
-    assert hardware.batch == batch
-    assert hardware.power == pytest.approx(60 * steps_a_second * batch / PIECES_A_MINUTE, rel=0.2)
-    rule = Rule(corpus(pieces), Budget(minutes=1), hardware)
+    monkeypatch.setattr(
+        speed, "pieces_a_second", lambda _, __, n: steps_a_second * min(n, saturated)
+    )
+    found = speed.measure(torch.device("cuda"), corpus(pieces))
+    assert found.batch == batch
+    assert 0.6 < found.pieces_a_minute / (60 * steps_a_second * batch) < 1
+    assert speed.measure(CPU, corpus(pieces)).batch <= 1500
+    rule = Rule(corpus(pieces), Budget(minutes=1), found)
     assert rule.settings["recipe"]["batch_size"] == batch
 
 
-def test_the_rate_is_that_of_the_steps_after_the_warm_up(monkeypatch):
-    monkeypatch.setattr(speed, "perf_counter", iter([50, 100, 102, 104, 106, 108]).__next__)
-    assert speed.pieces_a_second(CPU, 40) == 20
+def test_the_rate_is_that_of_the_fastest_step_after_the_warm_up(monkeypatch):
+    monkeypatch.setattr(speed, "perf_counter", iter([99, 100, 103, 105, 108, 111, 120]).__next__)
+    assert speed.pieces_a_second(CPU, corpus(1000), 60) == 30

@@ -3,6 +3,7 @@
 docs/recipe.md has the experiments behind the rule.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,10 +12,11 @@ from rennet.corpus.profile import Profile
 from rennet.presets import Layer, merge
 
 MOST_EPOCHS = 150  # a budget in minutes ends here: the corpus is long since learnt by heart
-PIECES_A_MINUTE = 650_000  # of the target, at a cost of 1, on two cores
-_LAPTOP_BATCH = 1500  # pieces
 _DEFAULT_PIECES, _DEFAULT_EPOCHS, _FEWEST_STEPS = 6_500_000, 30, 150
 _USEFUL_EPOCHS = 40  # further ones do not call for a larger model
+_MEMBER_EPOCHS, _MEMBER_STEPS = 12, 3000  # a network has learnt most of what it will after both
+_MOST_MEMBERS = {"sentences": 4, "words": 8}  # each adds to the time of every translation
+_CONSISTENCY_COST = 1.75
 
 
 class ModelSize(NamedTuple):
@@ -22,17 +24,23 @@ class ModelSize(NamedTuple):
     width: int
     encoder_layers: int
     decoder_layers: int
-    cost: float  # the time that a piece takes, against the middle size
-    source_pieces: int = 8000  # at most
+    cost: float = 1.0  # the time that a piece takes, against the size that `Speed` is for
+
+    @property
+    def settings(self) -> Layer:
+        depths = {"encoder_layers": self.encoder_layers, "decoder_layers": self.decoder_layers}
+        return depths | {"embedding_size": self.width, "hidden_size": self.width}
 
 
+USUAL_SIZES = {"sentences": ModelSize("qrnn", 192, 2, 2), "words": ModelSize("lstm", 128, 2, 2)}
 # Each size is for a run that has time for up to this many pieces, at a cost of 1.
 _SIZES = {
     1_200_000: ModelSize("qrnn", 192, 1, 1, 0.7),
-    14_000_000: ModelSize("qrnn", 192, 2, 2, 1.0),
-    float("inf"): ModelSize("qrnn", 256, 3, 2, 1.7, 7500),  # under 10 MB as float16
+    20_000_000: USUAL_SIZES["sentences"],
+    100_000_000: ModelSize("qrnn", 256, 3, 2, 1.7),
+    float("inf"): ModelSize("qrnn", 384, 4, 2, 3.4),
 }
-_FOR_WORDS = ModelSize("lstm", 128, 2, 2, 0.75)
+_OTHER_COST = {"sentences": 3.5, "words": 2}  # a guess, for a shape that the user chose
 _RATES_FOR_WORDS = {"learning_rate": 0.012, "muon_rate": 0.03}
 _DROPOUT = {3: 0.1, 9: 0.15, 13: 0.2, 18: 0.25, float("inf"): 0.3}  # for up to this many epochs
 _LARGE_CORPUS, _MOST_DROPOUT_ON_LARGE = 1_000_000, 0.2  # beyond so many pieces, overfitting is mild
@@ -68,16 +76,23 @@ class Decision(NamedTuple):
     settings: Layer
 
 
-class Hardware(NamedTuple):
-    power: float = 1.0  # its speed against two cores
-    batch: int = _LAPTOP_BATCH  # the largest that pays
+class Speed(NamedTuple):
+    """How fast the job's usual model trains here."""
+
+    pieces_a_minute: float = 1_000_000  # of the target; a laptop's, where nothing was timed
+    batch: int = 1500  # the largest that pays
 
 
-TWO_CORES = Hardware()
+UNTIMED = Speed()
 
 
-def batch_size(profile: Profile, most: int = _LAPTOP_BATCH) -> int:
+def batch_size(profile: Profile, most: int = UNTIMED.batch) -> int:
     return min(max(round(profile.target_pieces // 100, -2), 300), most)
+
+
+def vocabulary_size(profile: Profile) -> int:
+    """Before the limit for each side. It ignores the budget, so that one corpus's models agree."""
+    return max(int(round(profile.target_pieces / 50, -2)), 600)
 
 
 def default_budget(profile: Profile) -> Budget:
@@ -89,15 +104,17 @@ def default_budget(profile: Profile) -> Budget:
 class Rule:
     profile: Profile
     budget: Budget
-    hardware: Hardware = TWO_CORES
+    speed: Speed = UNTIMED
     free_shape: bool = True
     batch: float | None = None  # in pieces, if a preset or the user has set it
+    members: int | None = None  # likewise
+    consistent: bool | None = None
 
     @property
     def decisions(self) -> list[Decision]:
         size = [self._model()] if self.free_shape else []
-        found = [self._units(), self._cell(), *size, self._batches(), self._dropout()]
-        return found + self._regularisers()
+        found = [self._units(), self._cell(), *size, self._batches(), *self._spare_time()]
+        return [*found, self._dropout(), *self._regularisers()]
 
     @property
     def settings(self) -> Layer:
@@ -114,22 +131,42 @@ class Rule:
 
     @property
     def epochs(self) -> float:
-        """About how many passes over the corpus the budget buys."""
-        return self._epochs_at(self._size.cost if self.free_shape else 2)
+        """About how many passes over the corpus the budget buys each member."""
+        cost = self._cost * self._members * (_CONSISTENCY_COST if self._consistent else 1)
+        return min(self._epochs_at(cost), MOST_EPOCHS)
+
+    @property
+    def _cost(self) -> float:
+        return self._size.cost if self.free_shape else _OTHER_COST[self.profile.job]
+
+    @property
+    def _networks(self) -> float:
+        """How many the time would train well. A fixed amount of work leaves none to spend."""
+        if not (self.budget.minutes and self.free_shape):
+            return 1
+        steps = self.profile.target_pieces / batch_size(self.profile, self.speed.batch)
+        return self._epochs_at(self._cost) / max(_MEMBER_EPOCHS, _MEMBER_STEPS / steps)
+
+    @property
+    def _members(self) -> int:
+        return self.members or min(max(int(self._networks), 1), _MOST_MEMBERS[self.profile.job])
+
+    @property
+    def _consistent(self) -> bool:
+        spare = self._networks / self._members
+        return spare >= 2 if self.consistent is None else self.consistent
 
     def _epochs_at(self, cost: float) -> float:
         budget, corpus = self.budget, self.profile.target_pieces
         if budget.minutes:
-            return min(
-                budget.minutes * self.hardware.power * PIECES_A_MINUTE / cost / corpus, MOST_EPOCHS
-            )
+            return budget.minutes * self.speed.pieces_a_minute / cost / corpus
         batch = self.batch or batch_size(self.profile)
         return budget.epochs or (budget.steps or 0) * batch / corpus
 
     @property
     def _size(self) -> ModelSize:
         if self.profile.job == "words":
-            return _FOR_WORDS
+            return USUAL_SIZES["words"]
         pieces = min(self._epochs_at(1), _USEFUL_EPOCHS) * self.profile.target_pieces
         return next(size for most, size in _SIZES.items() if pieces <= most)
 
@@ -138,9 +175,8 @@ class Rule:
             text: Layer = {"units": "symbols", "copying": False}
             why = "the entries are single words"
             return Decision("units", "letters, or whole spaced symbols", why, {"text": text})
-        size = max(int(round(self.profile.target_pieces / 50, -2)), 600)
-        most = self._size.source_pieces if self.free_shape else 4000
-        source, target = min(size, most), min(size, 4000)
+        size = vocabulary_size(self.profile)
+        source, target = min(size, 8000 if self.free_shape else 4000), min(size, 4000)
         text = {"units": "subwords", "source_pieces": source, "target_pieces": target}
         what = f"subwords: up to {source:,} for the source, and {target:,} for the target"
         return Decision("units", what, "few enough for each to be seen often", {"text": text})
@@ -151,14 +187,22 @@ class Rule:
         return Decision("cell", cell.upper(), why, {"model": {"cell": cell}})
 
     def _model(self) -> Decision:
-        _, width, encoder, decoder, *_ = self._size
-        model = {"encoder_layers": encoder, "decoder_layers": decoder}
-        model |= {"embedding_size": width, "hidden_size": width}
-        why = "the size that suits this much text and time"
-        return Decision("model", f"{encoder}+{decoder} layers of {width}", why, {"model": model})
+        size, why = self._size, "the size that suits this much text and time"
+        what = f"{size.encoder_layers}+{size.decoder_layers} layers of {size.width}"
+        return Decision("model", what, why, {"model": size.settings})
+
+    def _spare_time(self) -> Iterator[Decision]:
+        """What a budget goes to once it outlasts one network."""
+        if (count := self._members) > 1 and not self.members:
+            what = f"{count} such networks, which translate as one"
+            why = f"better than one for longer, but {count} times as slow to use"
+            yield Decision("ensemble", what, why, {"model": {"members": count}})
+        if self._consistent and self.consistent is None:
+            what, why = "each pair under two dropout masks", "there is time for it"
+            yield Decision("consistency", what, why, {"recipe": {"consistency": 1.0}})
 
     def _batches(self) -> Decision:
-        size = batch_size(self.profile, self.hardware.batch)
+        size = batch_size(self.profile, self.speed.batch)
         why = "the smaller the corpus, the smaller its steps"
         return Decision("batches", f"{size:,} pieces", why, {"recipe": {"batch_size": size}})
 

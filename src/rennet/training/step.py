@@ -48,11 +48,15 @@ def torch_settings(threads: int) -> Iterator[None]:
         torch.set_rng_state(before[1])
 
 
-def on_one_core() -> None:
-    """Both switches are each thread's own."""
-    torch.get_num_threads()  # or PyTorch would set this thread up later, and undo the next line
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
+def one_core_threads() -> ThreadPoolExecutor:
+    """As many as PyTorch has. Within each it keeps to one core, so that none waits for another."""
+
+    def set_up() -> None:
+        torch.get_num_threads()  # or PyTorch would set this thread up later, and undo the next line
+        torch.set_num_threads(1)
+        torch.set_flush_denormal(True)
+
+    return ThreadPoolExecutor(torch.get_num_threads(), "rennet training", set_up)
 
 
 class AutogradStep:
@@ -104,13 +108,13 @@ def _fused_step(settings: Settings, device: torch.device) -> "type[FusedStep] | 
     return FusedStep
 
 
-class _Member:
+class Member:
     """One network, with its optimiser and its running average."""
 
-    def __init__(
-        self, model: Seq2Seq, settings: Settings, ranks: Ranks, in_bfloat16: bool, cores: Executor
-    ) -> None:
-        recipe, optimizer = settings.recipe, Optimizer(model, settings.recipe)
+    def __init__(self, model: Seq2Seq, settings: Settings, ranks: Ranks, cores: Executor) -> None:
+        recipe, optimizer = settings.recipe, Optimizer(model.to(ranks.device), settings.recipe)
+        wide = model.config.hidden_size >= _LEAST_BFLOAT16_WIDTH
+        self.in_bfloat16 = in_bfloat16 = wide and has_bfloat16(ranks.device)
         if fused := _fused_step(settings, ranks.device):
             self.step: AutogradStep | FusedStep = fused(
                 model, optimizer, recipe, ranks, in_bfloat16, cores
@@ -151,15 +155,14 @@ class Trainer:
         settings, threads = manifest.settings, torch.get_num_threads()
         self._ranks, self._recipe, self._seed = ranks, settings.recipe, manifest.run.seed
         self._data, self._bpe_dropout = data, bpe_dropout
-        wide = settings.model.hidden_size >= _LEAST_BFLOAT16_WIDTH
-        self.in_bfloat16 = wide and has_bfloat16(ranks.device)
-        cores = ThreadPoolExecutor(threads, "rennet training", on_one_core)
-        self._members: list[_Member] = []
+        cores = one_core_threads()
+        self._members: list[Member] = []
         for number, arrays in enumerate(by_member(checkpoint, manifest)):
-            model = self._model(manifest, arrays, self._seed + number).to(ranks.device)
-            self._members.append(_Member(model, settings, ranks, self.in_bfloat16, cores))
+            model = self._model(manifest, arrays, self._seed + number)
+            self._members.append(Member(model, settings, ranks, cores))
             if manifest.run.steps:
                 self._members[-1].restore(arrays)
+        self.in_bfloat16 = self._members[0].in_bfloat16
         self.kept = [member.kept for member in self._members]
         self._sampler = Sampler(data.target, len(model.decoder.output_weight), self._seed)
         # Autograd uses a second core poorly, so there each member gets a core of its own.

@@ -2,7 +2,6 @@
 
 import copy
 import math
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -19,7 +18,7 @@ from rennet.training.fused import scalars, step
 from rennet.training.fused.passes import Pass
 from rennet.training.loss import Batch, Objective, Sample
 from rennet.training.optimizer import Optimizer
-from rennet.training.step import AutogradStep, on_one_core, torch_settings
+from rennet.training.step import AutogradStep, one_core_threads, torch_settings
 
 PIECES, CPU = 40, Ranks(torch.device("cpu"))
 SAMPLE = Sample(torch.arange(30), torch.linspace(-1, 0, 30))
@@ -49,7 +48,7 @@ def make(**settings):
 
 def both(model, recipe, in_bfloat16=False):
     other = copy.deepcopy(model)
-    cores = ThreadPoolExecutor(torch.get_num_threads(), initializer=on_one_core)
+    cores = one_core_threads()
     fused = step.FusedStep(other, Optimizer(other, recipe), recipe, CPU, in_bfloat16, cores)
     return fused, AutogradStep(model, Optimizer(model, recipe), recipe, CPU, False), other
 

@@ -152,9 +152,8 @@ def _score(g: Graph, config: Architecture, query: Value, keys: Value) -> Value:
     if config.heads > 1:
         query = with_positions(g, query, g.input("position", INT64, [1]), config.hidden_size)
     if config.heads > 1 or config.attention != "dot":
-        query = g.linear(query, "decoder.attention.query")
-    if config.heads > 1:
-        query = g.op("Mul", query, (config.hidden_size // config.heads) ** -0.5)
+        scale = (config.hidden_size // config.heads) ** -0.5 if config.heads > 1 else 1.0
+        query = g.linear(query, "decoder.attention.query", scale)
     if config.attention == "additive":
         hidden = g.op("Tanh", g.op("Add", keys, g.op("Unsqueeze", query, [1, 2])))
         scores = g.op("MatMul", hidden, g.weight("decoder.attention.v")[:, None])

@@ -26,6 +26,7 @@ class _Graphs:
         self._step = open_session(step)
         self._memory_names = list(memory_shapes(config))
         self._step_inputs = [given.name for given in self._step.get_inputs()]
+        self._step_outputs = [given.name for given in self._step.get_outputs()]
         self._pieces = len(weights["decoder.output.bias"])
 
     def start(self, source: Indices) -> tuple[dict[str, Floats], Floats]:
@@ -36,7 +37,9 @@ class _Graphs:
     def _run_step(self, memory: dict[str, Floats], rows: Rows, **numbers: int) -> Any:
         offered = memory | rows._asdict()
         offered |= {name: np.array([number], np.int64) for name, number in numbers.items()}
-        return self._step.run(None, {name: offered[name] for name in self._step_inputs})
+        return self._step.run(
+            self._step_outputs, {name: offered[name] for name in self._step_inputs}
+        )
 
 
 class OnnxEngine(_Graphs):

@@ -27,7 +27,8 @@ def normed_reach(size: int) -> float:
 class Graph:
     def __init__(self, name: str, weights: Mapping[str, NDArray[Any]]) -> None:
         self._name, self._weights = name, weights
-        self._nodes: list[bytes] = []
+        self._nodes: list[tuple[str, list[Value], list[Value], dict[str, Any]]] = []
+        self._renamed: dict[Value, str] = {}  # to the graph's outputs, which saves a copy of each
         self._inputs: list[bytes] = []
         self._outputs: list[bytes] = []
         self._constants: list[bytes] = []
@@ -38,7 +39,10 @@ class Graph:
         return name
 
     def output(self, name: str, value: Value, kind: int, shape: Shape) -> None:
-        self._nodes.append(wire.node("Identity", value, name, {}))
+        is_result = any(value in outputs for _, _, outputs, _ in self._nodes)
+        if value in self._renamed or not is_result:
+            value = self.op("Identity", value)
+        self._renamed[value] = name
         self._outputs.append(wire.value_info(name, kind, shape))
 
     def op(self, kind: str, *inputs: Any, **attributes: Any) -> Value:
@@ -48,7 +52,7 @@ class Graph:
     def ops(self, kind: str, count: int, *inputs: Any, **attributes: Any) -> list[Value]:
         names = [x if isinstance(x, str) else self.constant(x) for x in inputs]
         outputs = [f"{self._name}.{kind}{len(self._nodes)}_{index}" for index in range(count)]
-        self._nodes.append(wire.node(kind, names, outputs, attributes))
+        self._nodes.append((kind, names, outputs.copy(), attributes))
         return outputs
 
     def constant(self, value: Any) -> Value:
@@ -72,8 +76,9 @@ class Graph:
         y = self.op("MatMul", x, weight.T)
         return y if bias is None else self.op("Add", y, bias)
 
-    def linear(self, x: Value, name: str) -> Value:
-        return self.affine(x, self.weight(f"{name}.weight"), self._weights.get(f"{name}.bias"))
+    def linear(self, x: Value, name: str, factor: float = 1.0) -> Value:
+        weight, bias = self.weight(f"{name}.weight"), self._weights.get(f"{name}.bias")
+        return self.affine(x, factor * weight, None if bias is None else factor * bias)
 
     def layer_norm(self, x: Value, name: str) -> Value:
         scale, shift = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
@@ -91,10 +96,18 @@ class Graph:
 
     def body(self) -> bytes:
         """As the attribute of a node in another graph."""
-        return wire.graph(self._name, self._nodes, self._constants, self._inputs, self._outputs)
+        return wire.graph(self._name, self._written(), self._constants, self._inputs, self._outputs)
 
     def serialise(self) -> bytes:
-        return wire.model(self.body(), self._nodes)
+        return wire.model(self.body(), {kind for kind, *_ in self._nodes})
+
+    def _written(self) -> list[bytes]:
+        def names(values: list[Value]) -> list[str]:
+            return [self._renamed.get(value, value) for value in values]
+
+        return [
+            wire.node(kind, names(ins), names(outs), how) for kind, ins, outs, how in self._nodes
+        ]
 
 
 class Int8Graph(Graph):

@@ -23,9 +23,9 @@ def graph(name: str, nodes: Field, constants: Field, inputs: Field, outputs: Fie
     return _message({1: nodes, 2: name, 5: constants, 11: inputs, 12: outputs})
 
 
-def model(main: bytes, nodes: Sequence[bytes]) -> bytes:
+def model(main: bytes, operators: set[str]) -> bytes:
     opsets = [_message({2: _OPSET})]
-    if any(INTEGER_PRODUCT.encode() in each for each in nodes):
+    if INTEGER_PRODUCT in operators:
         opsets.append(_message({1: _ITS_DOMAIN, 2: 1}))
     return _message({1: _IR_VERSION, 7: main, 8: opsets})
 

@@ -16,7 +16,7 @@ from rennet.text.conventions import learn_conventions
 from rennet.tokens.tokenizer import Tokenizer
 from rennet.tokens.vocabulary import learn_vocabulary
 from rennet.training.data.copy_examples import COPY_SHARE
-from rennet.training.recipe import Hardware, Rule, batch_size, default_budget
+from rennet.training.recipe import Rule, Speed, batch_size, default_budget
 from rennet.training.schedule import working_seconds
 from rennet.translate.raw import EXTRA_PIECES
 from rennet.workflows.train.request import TrainingRequest
@@ -38,21 +38,31 @@ class Plan:
 def choose_recipe(
     request: TrainingRequest,
     split: Split,
-    measure: Callable[[Profile, Budget], Hardware],
+    measure: Callable[[Profile, Budget], Speed],
     spent: float,
 ) -> Plan:
     """`spent` is the seconds so far."""
     job = request.init.manifest.job if request.init else request.settings.text.job
     profile = Profile.of(split.train, job)
     budget = request.budget or budget_for(request, profile)
-    hardware = measure(profile, budget)
-    if pairs := _affordable_pairs(budget, profile, hardware, spent):
+    speed = measure(profile, budget)
+    if pairs := _affordable_pairs(budget, profile, speed, spent):
         profile = Profile.of(split.thinned(pairs).train, job)
-    recipe = request.settings.recipe
+    model, recipe = request.settings.model, request.settings.recipe
     batch = recipe.batch_size if "batch_size" in recipe.model_fields_set else batch_size(profile)
     unit = 1 if recipe.batch_unit == "tokens" else profile.target_pieces / profile.pairs
     free_shape = not request.init and leaves_shape_free(request.overrides)
-    rule = Rule(profile, budget, hardware, free_shape, batch * unit)
+    chosen = request.init or "members" in model.model_fields_set
+    consistent = bool(recipe.consistency) if "consistency" in recipe.model_fields_set else None
+    rule = Rule(
+        profile,
+        budget,
+        speed,
+        free_shape,
+        batch * unit,
+        model.members if chosen else None,
+        consistent,
+    )
     return Plan(rule, request.settings_over(rule.settings), spent if budget.minutes else 0.0, pairs)
 
 
@@ -62,15 +72,13 @@ def budget_for(request: TrainingRequest, profile: Profile) -> Budget:
     return Budget(steps=steps) if steps else default_budget(profile)
 
 
-def _affordable_pairs(
-    budget: Budget, profile: Profile, hardware: Hardware, spent: float
-) -> int | None:
+def _affordable_pairs(budget: Budget, profile: Profile, speed: Speed, spent: float) -> int | None:
     """How many pairs are worth preparing, if not all: training would never reach the rest."""
     if not budget.minutes or profile.pairs <= _FEWEST_PAIRS:
         return None
     minutes = working_seconds(budget.minutes, spent) / 60
     headroom = min(1 + 2 * minutes, _MOST_HEADROOM)
-    epochs = Rule(profile, Budget(minutes=minutes), hardware).epochs * headroom
+    epochs = Rule(profile, Budget(minutes=minutes), speed).epochs * headroom
     return max(round(epochs * profile.pairs), _FEWEST_PAIRS) if epochs < 1 else None
 
 

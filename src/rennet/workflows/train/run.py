@@ -4,7 +4,6 @@ Torch takes seconds to load, so every mistake that can be found without it comes
 torchrun every rank goes through here, and only the first touches the folder.
 """
 
-import math
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -25,7 +24,7 @@ from rennet.training.checkpoints import CheckpointWriter, claim, last_checkpoint
 from rennet.training.data.distillation import require_same_languages, teachers_pairs
 from rennet.training.data.examples import make_examples
 from rennet.training.progress import Progress
-from rennet.training.recipe import Hardware
+from rennet.training.recipe import UNTIMED, Speed
 from rennet.training.schedule import Clock
 from rennet.training.signals import Stopped, StopSignals, stop_signals
 from rennet.training.torchrun import rank_info
@@ -54,6 +53,7 @@ if TYPE_CHECKING:
 _DEVICES = ("auto", "cpu", "cuda", "mps")
 _MOST_THREADS = 1024
 _MANY_PAIRS = 200_000
+_LEAST_TIMED_MINUTES = 0.5
 
 
 def train(
@@ -191,8 +191,8 @@ class TrainingRun:
         request, init = self.request, self.request.init
         require_same_languages(request.teachers, split.train)
         say_data(self.progress, split, adapting=bool(init))
+        plan = choose_recipe(request, split, self._speed, self.clock.read())
         self.progress.status("Learning the vocabularies")
-        plan = choose_recipe(request, split, self._hardware, self.clock.read())
         used = split.thinned(plan.sample)
         tokenizer = build_vocabularies(used.train, plan.settings.text, init)
         manifest = new_manifest(request, split, plan, tokenizer, self._seed)
@@ -253,17 +253,16 @@ class TrainingRun:
     def _seed(self) -> int:
         return DEFAULT_SEED if self.request.seed is None else self.request.seed
 
-    def _hardware(self, profile: Profile, budget: Budget) -> Hardware:
-        """A processor is judged by its threads, of which a small model uses many poorly.
-
-        A fixed amount of work must give the same weights each time, so for that nothing is timed.
-        """
+    def _speed(self, profile: Profile, budget: Budget) -> Speed:
+        """A fixed amount of work must give the same weights each time, so it is never timed."""
         ranks = self._ranks
+        if (budget.minutes or 0) < _LEAST_TIMED_MINUTES:
+            return UNTIMED
         from rennet.training.speed import measure
 
-        timed = budget.minutes and ranks.device.type != "cpu"
-        own = measure(ranks.device, profile) if timed else Hardware(math.sqrt(self.threads / 2))
-        return own._replace(power=own.power * ranks.size)
+        self.progress.status("Timing this machine")
+        own = measure(ranks.device, profile)
+        return own._replace(pieces_a_minute=own.pieces_a_minute * ranks.size)
 
     def _require_time(self, pairs: int) -> None:
         budget = self.request.budget
