@@ -2,54 +2,37 @@
 
     python benchmarks/shares.py DATA MODEL
 
-MODEL is a German-English model. Training is profiled with its settings, by PyTorch's profiler.
+MODEL is a German-English model. Training is timed with its settings.
 """
 
 import argparse
 import tempfile
 import time
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from unittest import mock
-
-import torch
 
 import rennet
 from rennet.corpus.pairs import Reading
 from rennet.corpus.read import read
 from rennet.engines.onnx.engine import OnnxEngine
 from rennet.folder import read_manifest
+from rennet.training import step
+from rennet.training.fused import passes
+from rennet.training.fused import step as fused_step
 from rennet.training.step import Trainer
 from rennet.translate import raw
 
 LANGUAGES = {"source_language": "de", "target_language": "en"}
-PROFILED = range(10, 20)  # steps, which sample the output layer
-PRODUCTS = {"aten::mm", "aten::addmm", "aten::addmm_", "aten::bmm", "aten::baddbmm"}
 
 
-def training(data: Path, model: Path) -> Counter[str]:
-    seconds, step = Counter[str](), Trainer.step
-
-    def profiled(trainer, rows, run, share):
-        if run.steps not in PROFILED:
-            return step(trainer, rows, run, share)
-        with torch.profiler.profile() as profile:
-            loss = step(trainer, rows, run, share)
-        for event in profile.key_averages():
-            kind = "matrix products" if event.key in PRODUCTS else "the rest"
-            seconds[kind] += event.self_cpu_time_total / 1e6
-        return loss
-
-    config = read_manifest(model).settings.model_dump()
-    with tempfile.TemporaryDirectory() as folder, mock.patch.object(Trainer, "step", profiled):
-        options = {"dev": [("Ein Hund.", "A dog.")], "steps": 25, "threads": 2, "quiet": True}
-        rennet.train(data / "train", folder, config=config, **options, **LANGUAGES)
-    return seconds
+STEPS = 60
 
 
-def translating(data: Path, model: Path, beam: int) -> Counter[str]:
-    seconds = Counter[str]()
+@contextmanager
+def timing(parts: dict, seconds: Counter[str]):
+    """Add the time of each call of these functions to `seconds`."""
 
     def timed(name, function):
         def call(*arguments, **keywords):
@@ -60,16 +43,42 @@ def translating(data: Path, model: Path, beam: int) -> Counter[str]:
 
         return call
 
+    with ExitStack() as stack:
+        for name, place in parts.items():
+            stack.enter_context(mock.patch.object(*place, timed(name, getattr(*place))))
+        yield
+
+
+def training(data: Path, model: Path) -> Counter[str]:
+    """In float32, on one thread. Muon's orthogonalisation is products too, and is counted apart."""
+    seconds = Counter[str]()
+    parts = {
+        "matrix products": (passes, "_multiply"),
+        "Muon's products": (fused_step, "descend"),
+        "the rest": (Trainer, "step"),
+    }
+    config = read_manifest(model).settings.model_dump()
+    options = {"dev": [("Ein Hund.", "A dog.")], "steps": STEPS, "threads": 1, "quiet": True}
+    with timing(parts, seconds), mock.patch.object(step, "has_bfloat16", return_value=False):
+        for _ in ("to load the kernels", "to count"):
+            seconds.clear()
+            with tempfile.TemporaryDirectory() as folder:
+                rennet.train(data / "train", folder, config=config, **options, **LANGUAGES)
+    seconds["the rest"] -= seconds["matrix products"] + seconds["Muon's products"]
+    return seconds
+
+
+def translating(data: Path, model: Path, beam: int) -> Counter[str]:
+    seconds, translator = Counter[str](), rennet.load(model, threads=1)
     parts = {
         "encoder": (OnnxEngine, "start"),
         "decoder steps": (OnnxEngine, "step"),
         "search": (raw, "pruned_search"),
+        "text": (translator, "translate"),
     }
     sources = read(data / "val", Reading(**LANGUAGES)).sources
-    with ExitStack() as stack:
-        for name, place in parts.items():
-            stack.enter_context(mock.patch.object(*place, timed(name, getattr(*place))))
-        timed("text", rennet.load(model, threads=1).translate)(sources, beam=beam)
+    with timing(parts, seconds):
+        translator.translate(sources, beam=beam)
     seconds["text"] -= seconds["search"]  # each holds the next
     seconds["search"] -= seconds["encoder"] + seconds["decoder steps"]
     return seconds

@@ -3,6 +3,7 @@ import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
+import rennet
 from rennet.tokens.reserved import SLOTS
 
 CODE = [
@@ -153,3 +154,8 @@ def test_a_ligature_is_read_as_its_letters(scripted):
 )
 def test_a_code_that_touches_a_word_gains_no_space(scripted, line, expected):
     assert scripted().translate(line).text == expected
+
+
+def test_neighbouring_pairs_of_tags_that_swap_each_keep_their_word():
+    found = rennet.load().translate("Mon <b>chat</b> <i>noir</i> dort.")
+    assert found.text == "My <i>black</i> <b>cat</b> sleeps."

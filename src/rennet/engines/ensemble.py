@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rennet.engines.protocol import Indices, Member, Rows, Step
+from rennet.engines.protocol import Indices, MemberEngine, Rows, Step
 
 _LEAST = np.finfo(np.float32).tiny  # so that a forced piece never has a probability of zero
 
@@ -28,7 +28,7 @@ class Ensemble:
     Their heads do not correspond, so the attention is the first member's.
     """
 
-    members: Sequence[Member]
+    members: Sequence[MemberEngine]
 
     def start(self, source: Indices) -> tuple[Sequence[Any], _States]:
         memories, states = zip(*(member.start(source) for member in self.members), strict=True)

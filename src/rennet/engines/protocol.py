@@ -42,7 +42,7 @@ class Distribution(NamedTuple):
     attention: Floats | None = None
 
 
-class Member(Protocol):
+class MemberEngine(Protocol):
     """All that an ensemble knows of a model."""
 
     def start(self, source: Indices) -> tuple[Any, Any]: ...

@@ -18,6 +18,8 @@ from rennet.tokens.reserved import HOLE, SLOTS
 _DIAGONAL = 0.05  # how much position counts beside attention
 _ENDING = regex.compile(rf"[{TERMINAL},;:]")
 
+Stretch = tuple[int, int]  # of words or characters: the first, and the one after the last
+
 
 class Alignment:
     """Which words of an output translate a place in its source: by attention, else by position.
@@ -47,7 +49,19 @@ class Alignment:
         gains = np.cumsum(self._weights[: self._last] @ side)
         return int(np.argmax([0, *gains]))
 
-    def stretch(self, start: int, end: int) -> tuple[int, int]:
+    def stretches(self, places: Sequence[Stretch]) -> list[Stretch]:
+        """One for each place. It gives up words at its edge that are the whole of another."""
+        claims = [self.stretch(*place) for place in places]
+        claimants, found = dict(zip(claims, places, strict=True)), []
+        for (first, stop), (start, end) in zip(claims, places, strict=True):
+            for (its_first, its_stop), (its_start, its_end) in claimants.items():
+                if its_end <= start or end <= its_start:  # neither is inside the other
+                    first = its_stop if its_first == first and its_stop < stop else first
+                    stop = its_first if its_stop == stop and first < its_first else stop
+            found.append((first, stop))
+        return found
+
+    def stretch(self, start: int, end: int) -> Stretch:
         """The words, from one and up to another, that translate `source[start:end]`."""
         inside = (self._starts < end) & (self._ends > start)
         if not (inside.any() and self.words):
@@ -107,8 +121,8 @@ def _boundaries(
     places = (place for place, character in enumerate(given.masked) if character == HOLE)
     holes, found = dict(zip(given.spans, places, strict=True)), defaultdict(list)
     pairs = tag_pairs(missing)
-    for opening, closing in pairs.items():
-        first, last = alignment.stretch(holes[opening] + 1, holes[closing])
+    stretches = alignment.stretches([(holes[a] + 1, holes[b]) for a, b in pairs.items()])
+    for (opening, closing), (first, last) in zip(pairs.items(), stretches, strict=True):
         rank = int(first < last)
         found[first].append(_Insert(rank, opening, True, False))
         found[last].append(_Insert(-rank, closing, False, True))

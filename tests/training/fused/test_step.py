@@ -103,7 +103,7 @@ def test_with_the_same_masks_dropout_gives_the_same_gradients(per, consistency, 
         return torch.cat([drawn.pop(0) for _ in range(shape[-1] // 24)], -1)[:, : shape[1]]
 
     monkeypatch.setattr(Pass, "_mask", noted)
-    monkeypatch.setattr(layers, "_mask", replayed)
+    monkeypatch.setattr(layers, "dropout_mask", replayed)
     monkeypatch.setattr(step, "_FEWEST_PIECES", 1000)
     fused, plain, _ = both(
         model := make(dropout=0.3, dropout_mask=per), Recipe(consistency=consistency)

@@ -61,7 +61,7 @@ def test_a_loss_that_is_not_finite_leaves_the_last_save(
     train, stopped, before_step, outcome, monkeypatch
 ):
     before = outcome(stopped)
-    before_step(monkeypatch, 3, lambda it: it.model.decoder.output.bias.data.fill_(math.inf))
+    before_step(monkeypatch, 3, lambda it: it.kept[0].decoder.output.bias.data.fill_(math.inf))
     with pytest.raises(rennet.Error, match=r"stopped being finite at step 16.*learning_rate"):
         train(stopped, resume=True)
     assert outcome(stopped) == before

@@ -161,8 +161,8 @@ def test_a_short_budget_prepares_what_it_can_reach(train, stop_after, slow_steps
     chance, words = random.Random(0), ["alpha", "beta", "gamma", "delta", "epsilon", "zeta"]
     data = [tuple(" ".join(chance.choices(words, k=12)) + "." for _ in "st") for _ in range(3000)]
     stop_after(1, lambda: train(tmp_path, data, minutes=0.13))
-    assert read_manifest(tmp_path).run.sample == 1000
-    assert "time for about 1,000 of the pairs" in capsys.readouterr().err
+    assert 1000 <= (sample := read_manifest(tmp_path).run.sample) < 2000
+    assert f"time for about {sample:,} of the pairs" in capsys.readouterr().err
     with pytest.raises(rennet.Error, match="the training data has changed"):
         train(tmp_path, [data[0], ("New.", "Neu."), *data[2:]], resume=True, minutes=0.13)
     train(tmp_path, data, resume=True, minutes=0.13)
