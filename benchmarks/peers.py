@@ -1,4 +1,4 @@
-"""Multi30k German to English: rennet beside OpenNMT-py, JoeyNMT and CTranslate2, on two threads.
+"""Multi30k German to English: rennet beside other toolkits, on two threads.
 
     python benchmarks/peers.py DATA --work FOLDER [--only STAGE]...
 
@@ -9,7 +9,7 @@ whose figures are there is run again only if it is named. Minutes are minutes at
     opennmt    train OpenNMT-py, and score its checkpoints
     joeynmt    the same for JoeyNMT
     rennet     one `rennet train` for each budget
-    training   pairs a second, in turn with OpenNMT-py
+    training   pairs a second, in turn with OpenNMT-py and Marian
     decoding   sentences a second, in turn with CTranslate2, on the model from the stage rennet;
                with OpenNMT-py too, if the stage opennmt has run
 

@@ -40,7 +40,7 @@ def americas(language: str) -> Task:
 
 
 def spelling(language: str) -> Task:
-    return Task(5, *([f"g2p/{language}_{part}.tsv.gz"] for part in ("train", "dev", "test")))
+    return Task(10, *([f"g2p/{language}_{part}.tsv.gz"] for part in ("train", "dev", "test")))
 
 
 TATOEBA = ([f"tatoeba/fra-eng.{part}"] for part in ("train.tsv.gz", "dev.tsv", "test.tsv"))

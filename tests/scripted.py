@@ -8,7 +8,6 @@ import regex
 
 import rennet
 from rennet.folder import BUNDLED, read_manifest
-from rennet.search.batching import BatchRunner
 from rennet.text.annotation import ModelOutput, Token
 from rennet.text.conventions import learn_conventions
 from rennet.tokens.reserved import END_LABEL, SLOTS
@@ -41,8 +40,6 @@ def tokens_of(text):
 
 class Scripted:
     """Translates word by word, puts "noir" before its noun, and then lets `spoil` edit the text."""
-
-    runner = BatchRunner()
 
     def __init__(self, *, attends, spoil):
         self._attends, self._spoil = attends, spoil

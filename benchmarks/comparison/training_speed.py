@@ -1,6 +1,6 @@
-"""Training pairs a second: our presets and OpenNMT-py, in turn.
+"""Training pairs a second: our presets, OpenNMT-py and Marian, in turn.
 
-All get length-sorted batches of the same number of pairs. The peer gets a set of pieces for each
+All get length-sorted batches of the same number of pairs. Each peer gets a set of pieces for each
 language, as we have: a joint set would make its sentences longer. Start-up, the first steps and dev
 checks are left out.
 """
@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 from comparison import ours
 from comparison.bench import Bench, Figures, say, write_lines
+from comparison.marian import Marian
 from comparison.opennmt import WARM_UP_STEPS, OpenNMT
 from rennet.folder import METRICS, read_manifest
 
@@ -30,6 +31,7 @@ def measure(bench: Bench) -> Figures:
     peer = OpenNMT(bench, joint=False)
     trainers = {f"rennet, {name}": partial(_train_ours, bench, its) for name, its in MODELS.items()}
     trainers[peer.name] = partial(_train_peer, bench, peer)
+    trainers[Marian.name] = partial(Marian(bench).speed, BATCH)
     systems = {name: {"rates": []} for name in trainers}
     for seed in range(1, bench.runs + 1):
         for name, train in trainers.items():

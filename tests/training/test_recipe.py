@@ -111,10 +111,10 @@ def test_a_word_list_gets_subwords_where_a_setting_needs_them(text):
     assert chosen(5, {"text": text}, words)[0].text.units == "subwords"
 
 
-def test_time_that_one_network_cannot_use_buys_members_and_then_consistency():
+def test_time_that_one_network_cannot_use_buys_consistency_and_then_members():
     runs = [chosen(minutes)[0] for minutes in (5, 15, 30, 600)]
-    assert [each.model.members for each in runs] == [1, 2, 4, 4]
-    assert [each.recipe.consistency for each in runs] == [0, 0, 0, 1]
+    assert [each.model.members for each in runs] == [1, 1, 2, 4]
+    assert [each.recipe.consistency for each in runs] == [0, 1, 1, 1]
     assert all(each.text == runs[0].text for each in runs)  # so they can translate as one
     assert chosen(30, {"preset": "luong"})[0].model.members == 1
     assert Rule(CAPTIONS, Budget(epochs=100)).settings["model"].get("members") is None
@@ -129,3 +129,9 @@ def test_a_night_on_a_large_corpus_buys_size_before_members():
 def test_the_users_own_members_share_the_time():
     one, five = (Rule(CAPTIONS, Budget(minutes=20), members=n, consistent=False) for n in (1, 5))
     assert one.epochs == pytest.approx(5 * five.epochs)
+
+
+def test_a_word_list_spends_its_spare_time_on_members_alone():
+    words = Profile(pairs=8000, job="words", target_pieces=70_000, fold="")
+    settings = chosen(10, profile=words)[0]
+    assert (settings.model.members, settings.recipe.consistency) == (7, 0)

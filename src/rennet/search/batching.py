@@ -3,41 +3,27 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import ContextVar
-from typing import TypeVar
 
 _FEWEST_ROWS, _BATCH_ROWS, _BATCH_SENTENCES = 20, 192, 64  # a row is one hypothesis
 _BATCH_CELLS = 6000  # rows times source pieces: this bounds the memory of a step
 
-Part = TypeVar("Part")
-_is_worker = ContextVar("is_worker", default=False)
-
 
 class BatchRunner:
     def __init__(self, workers: int = 1) -> None:
-        self.workers = workers
-        self._pool = (
-            ThreadPoolExecutor(workers, "rennet search", _is_worker.set, (True,))
-            if workers > 1
-            else None
-        )
+        self._workers = workers
+        self._pool = ThreadPoolExecutor(workers) if workers > 1 else None
 
     def run(
         self, work: Callable[[list[int]], None], lengths: Sequence[int], beam: int, size: int | None
     ) -> None:
         """Call `work` with the indices of each batch. `size` is its most sentences, if given."""
-        self.share_out(work, list(self._batches(lengths, beam, size)))
-
-    def share_out(self, work: Callable[[Part], None], parts: Sequence[Part]) -> None:
-        """Do each part on a worker. What a worker itself shares out, it does alone."""
-        pool = None if _is_worker.get() or len(parts) < 2 else self._pool
-        list((pool.map if pool else map)(work, parts))
+        batches = list(self._batches(lengths, beam, size))
+        list((self._pool.map if self._pool and len(batches) > 1 else map)(work, batches))
 
     def _batches(self, lengths: Sequence[int], beam: int, size: int | None) -> Iterator[list[int]]:
         """The longest first, so that the last batches to finish are short."""
         order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
-        workers = 1 if _is_worker.get() else self.workers
-        shared_out = max(math.ceil(len(order) / workers), _FEWEST_ROWS // beam)
+        shared_out = max(math.ceil(len(order) / self._workers), _FEWEST_ROWS // beam)
         most = size or min(_BATCH_ROWS // beam, _BATCH_SENTENCES, shared_out)
         start = 0
         while start < len(order):

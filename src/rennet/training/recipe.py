@@ -14,7 +14,8 @@ from rennet.presets import Layer, merge
 MOST_EPOCHS = 150  # a budget in minutes ends here: the corpus is long since learnt by heart
 _DEFAULT_PIECES, _DEFAULT_EPOCHS, _FEWEST_STEPS = 6_500_000, 30, 150
 _USEFUL_EPOCHS = 40  # further ones do not call for a larger model
-_MEMBER_EPOCHS, _MEMBER_STEPS = 12, 3000  # a network has learnt most of what it will after both
+# A network has learnt most of what it will once it has had both so many epochs and so many steps.
+_MEMBER_EPOCHS, _MEMBER_STEPS = 12, {"sentences": 3000, "words": 2000}
 _MOST_MEMBERS = {"sentences": 4, "words": 8}  # each adds to the time of every translation
 _CONSISTENCY_COST = 1.75
 
@@ -145,16 +146,20 @@ class Rule:
         if not (self.budget.minutes and self.free_shape):
             return 1
         steps = self.profile.target_pieces / batch_size(self.profile, self.speed.batch)
-        return self._epochs_at(self._cost) / max(_MEMBER_EPOCHS, _MEMBER_STEPS / steps)
+        return self._epochs_at(self._cost) / max(
+            _MEMBER_EPOCHS, _MEMBER_STEPS[self.profile.job] / steps
+        )
 
     @property
     def _members(self) -> int:
-        return self.members or min(max(int(self._networks), 1), _MOST_MEMBERS[self.profile.job])
+        affordable = int(self._networks / (2 if self._consistent else 1))
+        return self.members or min(max(affordable, 1), _MOST_MEMBERS[self.profile.job])
 
     @property
     def _consistent(self) -> bool:
-        spare = self._networks / self._members
-        return spare >= 2 if self.consistent is None else self.consistent
+        """It gains as much as a second member does, and slows no translation. Not so for words."""
+        pays = self.profile.job == "sentences" and self._networks >= 2 * (self.members or 1)
+        return pays if self.consistent is None else self.consistent
 
     def _epochs_at(self, cost: float) -> float:
         budget, corpus = self.budget, self.profile.target_pieces
@@ -193,13 +198,13 @@ class Rule:
 
     def _spare_time(self) -> Iterator[Decision]:
         """What a budget goes to once it outlasts one network."""
+        if self._consistent and self.consistent is None:
+            what, why = "each pair under two dropout masks", "there is time for it"
+            yield Decision("consistency", what, why, {"recipe": {"consistency": 1.0}})
         if (count := self._members) > 1 and not self.members:
             what = f"{count} such networks, which translate as one"
             why = f"better than one for longer, but {count} times as slow to use"
             yield Decision("ensemble", what, why, {"model": {"members": count}})
-        if self._consistent and self.consistent is None:
-            what, why = "each pair under two dropout masks", "there is time for it"
-            yield Decision("consistency", what, why, {"recipe": {"consistency": 1.0}})
 
     def _batches(self) -> Decision:
         size = batch_size(self.profile, self.speed.batch)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import regex
 
@@ -22,8 +21,7 @@ from rennet.translate.memory import Entries, TranslationMemory, read_entries
 from rennet.translate.raw import RawTranslator
 
 MIN_LIMIT = 80  # characters of a segment, however short the corpus's sentences are
-_AT_A_TIME = 2000  # texts whose hypotheses are held at once
-_PORTION = 128  # segments
+_AT_A_TIME = 2000  # texts or segments whose hypotheses are held at once
 _LINE = regex.compile(r"(?:[^\r\n]++|\r(?!\n))++")
 _SURROGATE = regex.compile(r"\p{Cs}")
 _RESERVED = regex.compile(f"[{RESERVED}]+")
@@ -77,8 +75,8 @@ class Pipeline:
         """Each text, with its segments found and translated."""
         annotated = [self.annotate(text, raw=options.raw) for text in texts]
         segments = [segment for text in annotated for segment in text.segments]
-        runner, work = self.raw.runner, partial(self.translate_segments, options=options)
-        runner.share_out(work, _portions(segments, runner.workers, options.batch_size))
+        for start in range(0, len(segments), _AT_A_TIME):
+            self.translate_segments(segments[start : start + _AT_A_TIME], options)
         return annotated
 
     def annotate(self, text: str, *, raw: bool = False) -> AnnotatedText:
@@ -216,19 +214,6 @@ def open_pipeline(
     saved = open_ensemble(path)
     raw = RawTranslator.open(*saved, threads=threads)
     return Pipeline(saved[0], raw, glossary=glossary, memory=memory)
-
-
-def _portions(segments: list[Segment], workers: int, batch_size: int | None) -> list[list[Segment]]:
-    """Segments of like lengths, the longest first, for a worker to take through every stage.
-
-    One worker's text handling then runs while another waits for the model. With few segments,
-    there is one portion, and only its batches are shared out.
-    """
-    size = max(_PORTION, batch_size or 0)
-    if len(segments) < 2 * workers * size:
-        return [segments]
-    ordered = sorted(segments, key=lambda each: (-len(each.source), each.source))
-    return [ordered[start : start + size] for start in range(0, len(ordered), size)]
 
 
 def _hidden_at_first(spans: Sequence[Span], prefix: str) -> list[Span]:
