@@ -12,7 +12,7 @@ _FEWEST_STEPS = 300
 _PIECES_A_CHECK, _STEPS_A_CHECK, _SECONDS_A_CHECK = 150_000, 250, 45
 _OPENING_SECONDS = 4.0  # at least, to load the libraries and read the data
 _CLOSING_SECONDS = 2.5  # to save, open the model, write the report and exit
-_BEAM_COST = 2.2  # finishing a run takes this many times as long for a dev pair as a check does
+_BEAM_COST = 3.0  # finishing a run takes this many times as long for a dev pair as a check does
 
 _LINEAR_DECAY_SHARE = 0.7
 

@@ -24,7 +24,7 @@ from rennet.translate.raw import RawTranslator
 _MAX_CHARACTERS = 1000  # of a source in the report
 
 
-FEWEST_TUNING_PAIRS, MOST_TUNING_PAIRS = 200, 600
+FEWEST_TUNING_PAIRS, MOST_TUNING_PAIRS = 200, 1200
 _PENALTY_STEP, _HIGHEST_PENALTY = 0.5, 3.0
 _WORTHWHILE = 0.1  # of BLEU and chrF together
 
@@ -90,7 +90,11 @@ def _single_passes(
 def best_length_penalty(
     raw: RawTranslator, sources: Sequence[str], references: Sequence[str], language: str | None
 ) -> float:
-    """From the model's own, up or else down, for as long as BLEU and chrF together gain."""
+    """From the model's own, in steps, for as long as BLEU and chrF together gain.
+
+    It goes up if the output is shorter than the references, and else down. Scores are too noisy
+    to choose the direction by.
+    """
     tokenizer = choose_tokenizer(language, references)
 
     @cache
@@ -99,20 +103,19 @@ def best_length_penalty(
         return scores.statistics(BLEU)[0], scores.statistics(CHRF)[0]
 
     @cache
+    def texts(penalty: float) -> list[str]:
+        found = raw.with_search(length_penalty=penalty).translate(sources)
+        return [best.text for (best,) in found]
+
     def quality(penalty: float) -> float:
-        texts = [
-            best.text for (best,) in raw.with_search(length_penalty=penalty).translate(sources)
-        ]
-        bleu, chrf = zip(*map(statistics, texts, references), strict=True)
+        bleu, chrf = zip(*map(statistics, texts(penalty), references), strict=True)
         return float(BLEU.formula(np.sum(bleu, 0)) + CHRF.formula(np.sum(chrf, 0)))
 
-    best = first = raw.search.length_penalty
-    for step in (_PENALTY_STEP, -_PENALTY_STEP):
-        while (
-            0 <= best + step <= _HIGHEST_PENALTY
-            and quality(best + step) > quality(best) + _WORTHWHILE
-        ):
-            best += step
-        if best != first:
-            break
+    best = raw.search.length_penalty
+    short = sum(map(len, texts(best))) < sum(map(len, references))
+    step = _PENALTY_STEP if short else -_PENALTY_STEP
+    while (
+        0 <= best + step <= _HIGHEST_PENALTY and quality(best + step) > quality(best) + _WORTHWHILE
+    ):
+        best += step
     return best
