@@ -41,7 +41,28 @@ FOR_WORDS = PLAIN | {
     "recipe.learning_rate": 0.012,
     "recipe.muon_rate": 0.03,
 }
-GROUPS: dict[str, list[str]] = {}
+AVERAGED, CONSISTENT = "recipe.averaged=true", "recipe.consistency=1"
+GROUPS = {
+    "long": [
+        "de-en 4",
+        "de-en 8 model.dropout=0.15",
+        f"de-en 16 model.dropout=0.25 {AVERAGED}",
+        "de-en 4 both_ways_first=2 text.source_pieces=12000 text.target_pieces=7000 "
+        "recipe.learning_rate=0.006 recipe.muon_rate=0.012",
+        f"de-en 8 model.dropout=0.1 {CONSISTENT}",
+        "de-en 8 model.dropout=0.15 recipe.consistency=2",
+        f"de-en 8 model.dropout=0.2 {CONSISTENT} {AVERAGED}",
+        f"de-en 16 model.dropout=0.25 {AVERAGED} {CONSISTENT}",
+    ],
+    "words": [
+        "hbs_latn 20",
+        "hbs_latn 60",
+        f"hbs_latn 20 {CONSISTENT}",
+        "hbs_latn 20 model.members=4",
+        "dut 20",
+        f"dut 20 {CONSISTENT}",
+    ],
+}
 
 
 def corpus(data: Path, name: str) -> tuple[list, dict]:

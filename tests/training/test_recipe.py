@@ -47,12 +47,12 @@ def test_word_lists_are_told_from_sentences_and_never_copy(source, target, job):
 
 
 def test_more_time_buys_a_larger_model_that_is_held_back_more():
-    short, long = (chosen(minutes)[0] for minutes in (1, 60))
+    short, long = (chosen(minutes)[0] for minutes in (1, 120))
     assert short.model.encoder_layers < long.model.encoder_layers
     assert short.model.dropout < long.model.dropout
     assert (short.recipe.averaged, short.recipe.joined) == (False, False)
     assert (long.recipe.averaged, long.recipe.joined) == (True, True)
-    assert chosen(15, power=4)[0] == long
+    assert chosen(30, power=4)[0] == long
 
 
 def test_a_large_corpus_is_held_back_less_for_as_many_epochs():
@@ -81,7 +81,7 @@ def test_a_small_corpus_keeps_a_small_model_however_long_the_budget():
     ],
 )
 def test_only_the_choices_that_stand_are_explained(overrides, overruled):
-    assert chosen(5)[1] - chosen(5, overrides)[1] == overruled
+    assert chosen(4.8)[1] - chosen(4.8, overrides)[1] == overruled
 
 
 def test_joined_pairs_stay_aligned_and_short():
@@ -112,7 +112,7 @@ def test_a_word_list_gets_subwords_where_a_setting_needs_them(text):
 
 
 def test_time_that_one_network_cannot_use_buys_consistency_and_then_members():
-    runs = [chosen(minutes)[0] for minutes in (5, 15, 30, 600)]
+    runs = [chosen(minutes)[0] for minutes in (3, 6, 20, 600)]
     assert [each.model.members for each in runs] == [1, 1, 2, 4]
     assert [each.recipe.consistency for each in runs] == [0, 1, 1, 1]
     assert all(each.text == runs[0].text for each in runs)  # so they can translate as one

@@ -15,9 +15,10 @@ MOST_EPOCHS = 150  # a budget in minutes ends here: the corpus is long since lea
 _DEFAULT_PIECES, _DEFAULT_EPOCHS, _FEWEST_STEPS = 6_500_000, 30, 150
 _USEFUL_EPOCHS = 40  # further ones do not call for a larger model
 # A network has learnt most of what it will once it has had both so many epochs and so many steps.
-_MEMBER_EPOCHS, _MEMBER_STEPS = 12, {"sentences": 3000, "words": 2000}
+_MEMBER_EPOCHS, _MEMBER_STEPS = 11, {"sentences": 3000, "words": 2000}
 _MOST_MEMBERS = {"sentences": 4, "words": 8}  # each adds to the time of every translation
 _CONSISTENCY_COST = 1.75
+_CONSISTENCY_RELIEF = 3  # with it, a rate of dropout suits this many times the epochs
 
 
 class ModelSize(NamedTuple):
@@ -144,7 +145,7 @@ class Rule:
     def _networks(self) -> float:
         """How many the time would train well. A fixed amount of work leaves none to spend."""
         if not (self.budget.minutes and self.free_shape):
-            return 1
+            return 0
         steps = self.profile.target_pieces / batch_size(self.profile, self.speed.batch)
         return self._epochs_at(self._cost) / max(
             _MEMBER_EPOCHS, _MEMBER_STEPS[self.profile.job] / steps
@@ -152,13 +153,13 @@ class Rule:
 
     @property
     def _members(self) -> int:
-        affordable = int(self._networks / (2 if self._consistent else 1))
+        affordable = int(self._networks / (_CONSISTENCY_COST if self._consistent else 1))
         return self.members or min(max(affordable, 1), _MOST_MEMBERS[self.profile.job])
 
     @property
     def _consistent(self) -> bool:
-        """It gains as much as a second member does, and slows no translation. Not so for words."""
-        pays = self.profile.job == "sentences" and self._networks >= 2 * (self.members or 1)
+        """It gains more than a second member does, and slows no translation. Not so for words."""
+        pays = self.profile.job == "sentences" and self._networks >= (self.members or 1)
         return pays if self.consistent is None else self.consistent
 
     def _epochs_at(self, cost: float) -> float:
@@ -212,7 +213,8 @@ class Rule:
         return Decision("batches", f"{size:,} pieces", why, {"recipe": {"batch_size": size}})
 
     def _dropout(self) -> Decision:
-        rate = next(rate for most, rate in _DROPOUT.items() if self.epochs <= most)
+        exposure = self.epochs / (_CONSISTENCY_RELIEF if self._consistent else 1)
+        rate = next(rate for most, rate in _DROPOUT.items() if exposure <= most)
         epochs = f"{self.epochs:,.0f}" if self.epochs >= 2 else f"{self.epochs:.2g}"
         why = f"for the {epochs} or so epochs that the budget buys"
         if self.profile.target_pieces > _LARGE_CORPUS and rate > _MOST_DROPOUT_ON_LARGE:
