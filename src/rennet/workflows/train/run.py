@@ -21,8 +21,8 @@ from rennet.corpus.split import Split, split_pairs
 from rennet.errors import Error, require_torch
 from rennet.folder import Manifest
 from rennet.training.checkpoints import CheckpointWriter, claim, last_checkpoint
-from rennet.training.data.distillation import require_same_languages, teachers_pairs
 from rennet.training.data.examples import make_examples
+from rennet.training.distillation import require_same_languages, teachers_pairs
 from rennet.training.progress import Progress
 from rennet.training.recipe import UNTIMED, Speed
 from rennet.training.schedule import Clock
