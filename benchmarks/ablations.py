@@ -49,6 +49,7 @@ GROUPS = {
         f"de-en 16 model.dropout=0.25 {AVERAGED}",
         "de-en 4 both_ways_first=2 text.source_pieces=12000 text.target_pieces=7000 "
         "recipe.learning_rate=0.006 recipe.muon_rate=0.012",
+        f"de-en 4 {CONSISTENT}",
         f"de-en 8 model.dropout=0.1 {CONSISTENT}",
         "de-en 8 model.dropout=0.15 recipe.consistency=2",
         f"de-en 8 model.dropout=0.2 {CONSISTENT} {AVERAGED}",

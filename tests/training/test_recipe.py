@@ -77,11 +77,11 @@ def test_a_small_corpus_keeps_a_small_model_however_long_the_budget():
         ({"preset": "luong"}, {"model", "cell"}),
         ({"model": {"hidden_size": 256}}, {"model"}),
         ({"model": {"dropout": 0.45}}, {"dropout"}),
-        ({"preset": "textbook"}, {"model", "cell", "units", "dropout", "batches"}),
+        ({"preset": "textbook"}, {"model", "cell", "units", "batches"}),
     ],
 )
 def test_only_the_choices_that_stand_are_explained(overrides, overruled):
-    assert chosen(4.8)[1] - chosen(4.8, overrides)[1] == overruled
+    assert chosen(2.5)[1] - chosen(2.5, overrides)[1] == overruled
 
 
 def test_joined_pairs_stay_aligned_and_short():
@@ -112,7 +112,7 @@ def test_a_word_list_gets_subwords_where_a_setting_needs_them(text):
 
 
 def test_time_that_one_network_cannot_use_buys_consistency_and_then_members():
-    runs = [chosen(minutes)[0] for minutes in (3, 6, 20, 600)]
+    runs = [chosen(minutes)[0] for minutes in (2, 5, 20, 600)]
     assert [each.model.members for each in runs] == [1, 1, 2, 4]
     assert [each.recipe.consistency for each in runs] == [0, 1, 1, 1]
     assert all(each.text == runs[0].text for each in runs)  # so they can translate as one

@@ -16,9 +16,10 @@ _DEFAULT_PIECES, _DEFAULT_EPOCHS, _FEWEST_STEPS = 6_500_000, 30, 150
 _USEFUL_EPOCHS = 40  # further ones do not call for a larger model
 # A network has learnt most of what it will once it has had both so many epochs and so many steps.
 _MEMBER_EPOCHS, _MEMBER_STEPS = 11, {"sentences": 3000, "words": 2000}
-_MOST_MEMBERS = {"sentences": 4, "words": 8}  # each adds to the time of every translation
+_CONSISTENCY_FROM = 0.6  # of that much time
 _CONSISTENCY_COST = 1.75
 _CONSISTENCY_RELIEF = 3  # with it, a rate of dropout suits this many times the epochs
+_MOST_MEMBERS = {"sentences": 4, "words": 8}  # each adds to the time of every translation
 
 
 class ModelSize(NamedTuple):
@@ -159,7 +160,8 @@ class Rule:
     @property
     def _consistent(self) -> bool:
         """It gains more than a second member does, and slows no translation. Not so for words."""
-        pays = self.profile.job == "sentences" and self._networks >= (self.members or 1)
+        share = self._networks / (self.members or 1)
+        pays = self.profile.job == "sentences" and share >= _CONSISTENCY_FROM
         return pays if self.consistent is None else self.consistent
 
     def _epochs_at(self, cost: float) -> float:
