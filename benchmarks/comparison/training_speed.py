@@ -18,7 +18,7 @@ from comparison.opennmt import WARM_UP_STEPS, OpenNMT
 from rennet.folder import METRICS, read_manifest
 
 MODELS = {
-    "`fast`, as in a five-minute run": {"model.embedding_size": 192, "model.hidden_size": 192},
+    "`fast`, 192 wide": {"model.embedding_size": 192, "model.hidden_size": 192},
     "`fast`, 256 wide": {},
     "`bahdanau`": {"preset": "bahdanau", "text.source_pieces": 4000},
 }

@@ -39,7 +39,7 @@ USUAL_SIZES = {"sentences": ModelSize("qrnn", 192, 2, 2), "words": ModelSize("ls
 # Each size is for a run that has time for up to this many pieces, at a cost of 1.
 _SIZES = {
     1_200_000: ModelSize("qrnn", 192, 1, 1, 0.7),
-    20_000_000: USUAL_SIZES["sentences"],
+    25_000_000: USUAL_SIZES["sentences"],
     100_000_000: ModelSize("qrnn", 256, 3, 2, 1.7),
     float("inf"): ModelSize("qrnn", 384, 4, 2, 3.4),
 }
