@@ -93,9 +93,9 @@ def batch_size(profile: Profile, most: int = UNTIMED.batch) -> int:
     return min(max(round(profile.target_pieces // 100, -2), 300), most)
 
 
-def vocabulary_size(profile: Profile) -> int:
-    """Before the limit for each side. It ignores the budget, so that one corpus's models agree."""
-    return max(int(round(profile.target_pieces / 50, -2)), 600)
+def vocabulary_size(profile: Profile, most: int = 4000) -> int:
+    """It ignores the budget, so that one corpus's models agree."""
+    return min(max(int(round(profile.target_pieces / 50, -2)), 600), most)
 
 
 def default_budget(profile: Profile) -> Budget:
@@ -183,8 +183,8 @@ class Rule:
             text: Layer = {"units": "symbols", "copying": False}
             why = "the entries are single words"
             return Decision("units", "letters, or whole spaced symbols", why, {"text": text})
-        size = vocabulary_size(self.profile)
-        source, target = min(size, 8000 if self.free_shape else 4000), min(size, 4000)
+        target = vocabulary_size(self.profile)
+        source = vocabulary_size(self.profile, 8000) if self.free_shape else target
         text = {"units": "subwords", "source_pieces": source, "target_pieces": target}
         what = f"subwords: up to {source:,} for the source, and {target:,} for the target"
         return Decision("units", what, "few enough for each to be seen often", {"text": text})

@@ -17,7 +17,7 @@ from rennet.training.recipe import USUAL_SIZES, Speed, batch_size, vocabulary_si
 from rennet.training.step import Member, one_core_threads
 
 _LENGTH = 15  # pieces of a made-up sentence
-_SYMBOLS, _MOST_PIECES, _SAMPLED_PIECES = 100, 4000, 1200
+_SYMBOLS, _SAMPLED_PIECES = 100, 1200
 _WARM_UP, _TIMED = 2, 5  # steps
 _USABLE = 0.75  # of the fastest step's rate, given uneven batches, dev checks and made-up pairs
 _WORTHWHILE = 1.5  # times the rate, for a batch twice as large
@@ -40,7 +40,7 @@ def pieces_a_second(device: torch.device, profile: Profile, batch: int) -> float
     """Of the job's usual model, in its fastest step: any other may have had a busy machine."""
     size, words = USUAL_SIZES[profile.job], profile.job == "words"
     settings = Settings(model=Architecture.model_validate(size.settings | {"cell": size.cell}))
-    pieces = _SYMBOLS if words else min(vocabulary_size(profile), _MOST_PIECES)
+    pieces = _SYMBOLS if words else vocabulary_size(profile)
     scored = min(pieces, _SAMPLED_PIECES)
     sample = Sample(torch.arange(scored), torch.zeros(scored)) if device.type == "cpu" else None
     rows = np.random.default_rng(0).integers(1, scored, (batch // _LENGTH, _LENGTH))

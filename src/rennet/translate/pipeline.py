@@ -206,13 +206,16 @@ class Pipeline:
 def open_pipeline(
     path: Paths | None,
     *,
+    engine: str = "onnx",
     threads: int | None = None,
+    device: str = "auto",
+    exact: bool = False,
     glossary: Entries | None = None,
     memory: Entries | None = None,
 ) -> Pipeline:
-    """On the default engine. With no path, that of the bundled model."""
+    """With no path, that of the bundled model."""
     saved = open_ensemble(path)
-    raw = RawTranslator.open(*saved, threads=threads)
+    raw = RawTranslator.open(*saved, engine=engine, threads=threads, device=device, exact=exact)
     return Pipeline(saved[0], raw, glossary=glossary, memory=memory)
 
 

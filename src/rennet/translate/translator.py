@@ -6,11 +6,10 @@ from functools import partial
 from typing import Literal, overload
 
 from rennet.errors import Error
-from rennet.folder import Paths, open_ensemble
+from rennet.folder import Paths
 from rennet.text.annotation import AnnotatedText, ModelOutput, Output
 from rennet.translate.memory import Entries
-from rennet.translate.pipeline import Options, Pipeline
-from rennet.translate.raw import RawTranslator
+from rennet.translate.pipeline import Options, Pipeline, open_pipeline
 from rennet.translate.result import Translation
 
 
@@ -132,6 +131,13 @@ def load(
     `exact` gives up speed for float32 and an unpruned search, which the torch engine always has.
     `glossary` and `memory` are bilingual files, pairs of strings, or a dict.
     """
-    saved = open_ensemble(path)
-    raw = RawTranslator.open(*saved, engine=engine, threads=threads, device=device, exact=exact)
-    return Translator(Pipeline(saved[0], raw, glossary=glossary, memory=memory))
+    pipeline = open_pipeline(
+        path,
+        engine=engine,
+        threads=threads,
+        device=device,
+        exact=exact,
+        glossary=glossary,
+        memory=memory,
+    )
+    return Translator(pipeline)

@@ -78,7 +78,9 @@ class Graph:
 
     def linear(self, x: Value, name: str, factor: float = 1.0) -> Value:
         weight, bias = self.weight(f"{name}.weight"), self._weights.get(f"{name}.bias")
-        return self.affine(x, factor * weight, None if bias is None else factor * bias)
+        if factor != 1:
+            weight, bias = factor * weight, None if bias is None else factor * bias
+        return self.affine(x, weight, bias)
 
     def layer_norm(self, x: Value, name: str) -> Value:
         scale, shift = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
