@@ -29,6 +29,7 @@ SIGN = regex.compile(f"[{HOLE}{SLOTS}]")  # what stands for a span: a slot, or e
 # It is whole without a symbol (an emoji, a bullet) or an opening or closing tag. No sentence
 # goes across a break.
 SpanKind = Literal["word", "foreign", "term", "symbol", "opening", "closing", "break"]
+Origin = Literal["model", "near match", "memory"]
 Style = Literal["plain", "upper", "title", "uncapitalised"]
 
 
@@ -113,6 +114,15 @@ class Output(NamedTuple):
     confidence: float
     score: float | None = None  # None if the model had no part in it
     attended: ModelOutput | None = None  # its tokens point into the user's texts
+
+
+class Draft(NamedTuple):
+    """The translation of a whole text, as a file's entry gets it."""
+
+    text: str
+    confidence: float = 1.0
+    origin: Origin = "model"
+    doubtful: bool = False  # it is among the first to check
 
 
 @dataclass(eq=False, slots=True)

@@ -6,7 +6,15 @@ from dataclasses import dataclass
 import regex
 
 from rennet.folder import Paths, SavedModel, open_ensemble
-from rennet.text.annotation import AnnotatedText, ModelInput, ModelOutput, Output, Segment, Span
+from rennet.text.annotation import (
+    AnnotatedText,
+    Draft,
+    ModelInput,
+    ModelOutput,
+    Output,
+    Segment,
+    Span,
+)
 from rennet.text.casing import Truecaser
 from rennet.text.copies import Copies, intact, invents
 from rennet.text.postprocessing import Postprocessor, as_it_stands
@@ -113,11 +121,20 @@ class Pipeline:
         joined, _ = text.join(outputs)
         return joined.strip(" \t") if joined.isspace() or not self.sentences else joined
 
-    def translate(self, texts: Sequence[str], options: Options = Options()) -> list[str]:
-        """For a caller that needs nothing but the best translation of each text."""
+    def drafts(self, texts: Sequence[str], options: Options = Options()) -> list[Draft]:
+        """For a caller that needs no alternatives and no attention."""
         batches = (texts[at : at + _AT_A_TIME] for at in range(0, len(texts), _AT_A_TIME))
         done = (text for batch in batches for text in self.run(batch, options))
-        return [self.translation(text, text.best) for text in done]
+        return [self.draft(text, text.best) for text in done]
+
+    def draft(self, text: AnnotatedText, outputs: Sequence[Output]) -> Draft:
+        sizes = [len(segment.source) for segment in text.segments]
+        trusted = sum(size * output.confidence for size, output in zip(sizes, outputs, strict=True))
+        sure = trusted / sum(sizes) if sizes else 1.0
+        return Draft(self.translation(text, outputs), sure, "model", sure < 0.5)
+
+    def translate(self, texts: Sequence[str], options: Options = Options()) -> list[str]:
+        return [draft.text for draft in self.drafts(texts, options)]
 
     def spans(self, line: str) -> tuple[Span, ...]:
         """The protected spans of a line, and its glossary terms."""
