@@ -4,10 +4,11 @@
 
 DATA is the folder that holds tatoeba/. Every row edits dev sentences, but for `plain` and
 `confidence`, which with --test read the test file.
-The made-up names are model-written.
+`lone_words` needs Debian's dict-freedict-fra-eng. The made-up names and phrases are model-written.
 """
 
 import argparse
+import gzip
 import random
 import re
 import time
@@ -15,6 +16,7 @@ from collections import Counter
 from itertools import product
 from pathlib import Path
 
+import freedict
 import numpy as np
 import sacrebleu
 
@@ -28,6 +30,10 @@ NAMES = [
     "Xiomara", "Bartholomew", "Dmitri", "Anoushka", "Gwendal", "Müller", "Søren", "Łukasz",
     "Yevgenia", "Mbappé", "O'Connor", "McAllister", "Jean-Baptiste", "Aurélie Lefebvre",
 ]  # fmt: skip
+SURNAMES = ["Garnier", "Leroy", "Petit", "Boulanger", "Okafor", "Lindqvist", "Martin"]
+QUOTES = ["“{}”", '"{}"', "« {} »"]
+LIST_MARKS = ["a)", "B.", "(iv)", "3.", "2.1", "-", "•"]
+PHRASES = ["la rouge", "hier soir", "en français", "mon ami", "voir plus bas", "lentement"]
 WORD = re.compile(r"\w+")
 
 
@@ -178,6 +184,86 @@ def plain(bench):
     )
 
 
+def chrf(outputs, references):
+    return sacrebleu.corpus_chrf(outputs, [references]).score
+
+
+def structure(bench):
+    """chrF of the sentence itself, once what was added is taken out of the output again."""
+    chance, plain = random.Random(1), chrf(texts(bench.translator, bench.sources), bench.targets)
+
+    def bracketed(source):
+        words = source.split(" ")
+        words.insert(chance.randint(1, max(len(words) - 2, 1)), f"({chance.choice(PHRASES)})")
+        return " ".join(words)
+
+    kinds = {
+        "quotes": (lambda s: chance.choice(QUOTES).format(s), r'^[“"«] ?(.*?) ?[”"»]$'),
+        "brackets": (bracketed, r"^(.*?) ?\(.*\w.*\)(.*)$"),
+        "list marks": (lambda s: f"{chance.choice(LIST_MARKS)} {s}", r"^\S{1,4}[-.)•]? (.*)$"),
+    }
+    results = [f"plain {plain:.1f}"]
+    for name, (edit, pattern) in kinds.items():
+        outputs = texts(bench.translator, list(map(edit, bench.sources)))
+        found = [re.match(pattern, output) for output in outputs]
+        bare = [
+            "".join(m.groups()).strip() if m else o for m, o in zip(found, outputs, strict=True)
+        ]
+        whole = sum(map(bool, found))
+        results.append(f"{name} {chrf(bare, bench.targets):.1f} ({whole} of {len(found)} whole)")
+    return "chrF " + "; ".join(results)
+
+
+def titles(bench):
+    """Tom, or a sentence's opening `Il`, becomes a man with a title, and then Tom or He again."""
+    chance, rows = random.Random(1), []
+    for source, target in bench.pairs:
+        for french, english in (("Tom", "Tom"), ("Il", "He")):
+            if source.startswith(f"{french} ") and target.startswith(f"{english} "):
+                rows.append((source, target, french, english, chance.choice(SURNAMES)))
+    sources, targets = [row[0] for row in rows], [row[1] for row in rows]
+    outputs = texts(bench.translator, [swap(s, old, f"M. {name}") for s, _, old, _, name in rows])
+    found = list(zip(outputs, rows, strict=True))
+    bare = [re.sub(rf"(Mr?\.? )?{row[4]}", row[3], output) for output, row in found]
+    named = sum(output.count(row[4]) == 1 for output, row in found)
+    plain = chrf(texts(bench.translator, sources), targets)
+    return f"chrF {chrf(bare, targets):.1f}, plain {plain:.1f}; {named} of {len(rows)} names arrive"
+
+
+def lone_words(bench):
+    """300 words that the training pairs have 20 times or more, judged by FreeDict.
+
+    It lists no inflected forms, so the words that it lacks are shown for a reader to judge.
+    """
+    with gzip.open(bench.data / "tatoeba/fra-eng.train.tsv.gz", "rt", encoding="utf-8") as file:
+        counts = Counter(word for row in file for word in WORD.findall(row.split("\t")[0]))
+    common = sorted(w for w, n in counts.items() if n >= 20 and w.islower() and len(w) > 2)
+    words, senses = random.Random(1).sample(common, 300), freedict.senses()
+    found = dict(zip(words, texts(bench.translator, words), strict=True))
+    right = {w for w in words if found[w].lower().removeprefix("to ") in senses.get(w, ())}
+    longer = {w for w in set(words) - right if " " in found[w]}
+    others = " ".join(f"{w}={found[w]}," for w in words if w not in right)
+    return (
+        f"{len(right)} of the {sum(w in senses for w in words)} that FreeDict has are as it lists "
+        f"them; {len(longer)} of 300 are unlisted and have several words. The rest: {others}"
+    )
+
+
+def strange(bench):
+    """The area under the ROC curve of confidence, between dev sentences and other text."""
+    chance, letters = random.Random(1), "abcdefghijklmnopqrstuvwxyz"
+    junk = [
+        " ".join("".join(chance.choices(letters, k=len(word))) for word in source.split())
+        for source in bench.sources
+    ]
+    own, *others = (
+        np.array([each.confidence for each in bench.translator.translate(lines)])
+        for lines in (bench.sources, junk, bench.targets)
+    )
+    junk, english = ((np.sign(own[:, None] - other).mean() + 1) / 2 for other in others)
+    return f"junk {junk:.3f}, English {english:.3f}; {(own == 0).sum()} dev sentences have 0"
+
+
 def confidence(bench):
     """On the same sentences as `plain`: the calibration has seen the dev set, but not the test."""
 
@@ -197,12 +283,13 @@ def confidence(bench):
     )
 
 
-ROWS = {row.__name__: row for row in (protected, tags, names, joined, glossary, plain, confidence)}
+_ROWS = protected, tags, names, joined, glossary, structure, titles, lone_words
+ROWS = {row.__name__: row for row in (*_ROWS, plain, confidence, strange)}
 
 
 class Bench:
     def __init__(self, arguments):
-        self._arguments = arguments
+        self._arguments, self.data = arguments, arguments.data
         dev, test = (arguments.data / f"tatoeba/fra-eng.{name}.tsv" for name in ("dev", "test"))
         self.pairs = read(dev, arguments.sentences)
         self.plain_pairs = read(test, arguments.sentences) if arguments.test else self.pairs

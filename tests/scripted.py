@@ -1,15 +1,16 @@
 """A scripted stand-in for the model, so that the guarantees are tested against its worst faults."""
 
-from types import SimpleNamespace
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import regex
 
 import rennet
-from rennet.folder import BUNDLED, read_manifest
+from rennet.folder import open_model
 from rennet.text.annotation import ModelOutput, Token
 from rennet.text.conventions import learn_conventions
+from rennet.text.lexicon import Lexicon
 from rennet.tokens.reserved import END_LABEL, SLOTS
 from rennet.translate.pipeline import Pipeline
 from rennet.translate.translator import Translator
@@ -74,16 +75,27 @@ class Scripted:
 def scripted():
     """Makes a translator on the stand-in. Its `_pipeline.raw.read` lists what the model read."""
     usual = learn_conventions(*zip(*CORPUS, strict=True), "sentences")
-    manifest = read_manifest(BUNDLED)
+    saved = open_model()
+    manifest = saved.manifest
 
     def make(
-        corpus=None, *, job="sentences", slots=SLOTS, attends=True, spoil=str, limit=80, **more
+        corpus=None,
+        *,
+        job="sentences",
+        slots=SLOTS,
+        attends=True,
+        spoil=str,
+        limit=80,
+        lexicon=None,
+        **more,
     ):
         conventions = learn_conventions(*zip(*corpus, strict=True), job) if corpus else usual
         changes = {"conventions": conventions, "job": job, "max_characters": limit}
         changed = manifest.model_copy(update=changes | {"knows_slots": bool(slots)})
         raw = Scripted(attends=attends, spoil=spoil)
-        return Translator(Pipeline(SimpleNamespace(manifest=changed), raw, **more))
+        return Translator(
+            Pipeline(replace(saved, manifest=changed, lexicon=lexicon or Lexicon()), raw, **more)
+        )
 
     return make
 

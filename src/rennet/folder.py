@@ -24,6 +24,7 @@ from rennet.errors import Error
 from rennet.files import atomic_write, is_partial
 from rennet.fingerprints import SIZE, Fingerprints
 from rennet.text.conventions import Conventions
+from rennet.text.lexicon import Lexicon
 from rennet.tokens.tokenizer import Tokenizer
 from rennet.tokens.vocabulary import Vocabulary, open_vocabulary
 
@@ -34,7 +35,7 @@ LOCK = ".training.lock"
 CARD = "CARD.md"  # written by whoever shares a model
 
 _STORED = re.compile(
-    r"(weights|checkpoint|source|target|seen)-[0-9a-f]{12}\.(safetensors|model|json)"
+    r"(weights|checkpoint|source|target|seen|lexicon)-[0-9a-f]{12}\.(safetensors|model|json)"
 )
 _MEMBER = "member"  # then its number and a dot, before the names of all but the first's arrays
 _READ_ATTEMPTS = 5
@@ -106,6 +107,7 @@ class SavedModel:
     members: list[Weights]  # float32, whatever they are stored as; several in an ensemble
     source: Vocabulary
     target: Vocabulary
+    lexicon: Lexicon
 
     @property
     def weights(self) -> Weights:
@@ -164,7 +166,10 @@ def _open(folder: Path, manifest: Manifest) -> SavedModel:
         target = open_vocabulary(read_stored(folder, manifest, "target"), text, "target")
     arrays = read_arrays(folder, manifest, "weights")
     weights = {name: array.astype(np.float32, copy=False) for name, array in arrays.items()}
-    return SavedModel(folder, manifest, by_member(weights, manifest), source, target)
+    with readable(folder, "lexicon"):
+        stored = "lexicon" in manifest.files and read_stored(folder, manifest, "lexicon")
+        lexicon = Lexicon.from_bytes(stored) if stored else Lexicon()
+    return SavedModel(folder, manifest, by_member(weights, manifest), source, target, lexicon)
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -189,9 +194,13 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def _migrated(fields: Any) -> Any:
-    """In format 1 the one seed chose the split too. The newer settings are off by default."""
+    """In format 1 the one seed chose the split too, and confidence rested on other features.
+
+    The newer settings are off by default.
+    """
     if fields["format"] == 1 and "seed" in fields.get("run", ()):
         fields["run"]["split_seed"] = fields["run"]["seed"]
+        fields.get("habits", {}).pop("confidence", None)
     return fields
 
 
@@ -245,7 +254,14 @@ def read_arrays(folder: Path, manifest: Manifest, role: str) -> Weights:
 def readable(folder: Path, what: str) -> Iterator[None]:
     try:
         yield
-    except (safetensors.SafetensorError, RuntimeError, ValueError, TypeError, KeyError) as error:
+    except (
+        safetensors.SafetensorError,
+        RuntimeError,
+        ValueError,
+        TypeError,
+        LookupError,
+        AttributeError,
+    ) as error:
         raise Error(f"the {what} file in {folder} is not in rennet's format.") from error
 
 

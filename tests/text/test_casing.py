@@ -39,6 +39,6 @@ def test_a_target_whose_case_carries_meaning_is_not_put_in_capitals(scripted):
     assert translator.translate("IL VOIT.").text == "jIyaj."
 
 
-def test_a_label_that_is_copied_like_a_name_is_tried_in_lower_case(scripted):
+def test_a_lone_word_is_read_in_lower_case_unless_it_is_a_name(scripted):
     translator = scripted(spoil=lambda text: text.replace("Dog", "Chien"))
     assert [each.text for each in translator.translate(["Chien", "Tom"])] == ["Dog", "Tom"]

@@ -10,7 +10,8 @@ CODE = [
     "%1$d", "%(n)s", "%.2f", "%1", "{name}", "{{user.name}}", "${X}", "$HOME", "[X6X]", "&amp;",
     "{n, plural, one {# chat} other {# chats}}", "https://exemple.fr/a_(b)?c=1&d=é#e", "<x2/>",
     "tom.b+c@exemple.fr", "/usr/bin/env", "--dry-run", "snake_case", "`le chat`", "notes.txt",
-    "%<PRIu64>", "100%%", "-5 °C", "R&B",
+    "%<PRIu64>", "100%%", "-5 °C", "R&B", ":count", "config.yaml", "boutique.example.ca",
+    "src/main.rs", ".gitignore", "$t(common.file)",
     "🙂", "👨‍👩‍👧", "🇫🇷", "👍🏽", "7️⃣", "Привет мир", "你好", "→", "\ufdd3", "\ufffc",
 ]  # fmt: skip
 HABITS = {
@@ -75,11 +76,11 @@ def test_any_line_gives_one_line(translators, habit, line):
         ("Il voit <b>{x}</b>.", "He sees <b>{x}</b>."),
         ("Il <b>dort. Il</b> court.", "He <b>sleeps. He</b> runs."),
         ("Le <b>ch</b>at dort.", "The <b>cat</b> sleeps."),
-        ("Le chi\u00aden dort (et court).", "The\u00ad dog sleeps (and runs)."),
+        ("Le chi\u00aden dort (et court).", "The dog sleeps (and runs)."),
         ("Il voit **le chien** et court🙂.", "He sees **the dog** and runs🙂."),
         ("Il voit %d/%d chien(s).", "He sees %d/%d dog(s)."),
         ("Il voit https://a.fr/b, et www.c.fr.", "He sees https://a.fr/b, and www.c.fr."),
-        ("Il voit 25/12/2026 et/ou 3,5€.", "He sees 25/12/2026 and/ou 3,5€."),
+        ("Il voit 25/12/2026 et/ou 3,5€.", "He sees 25/12/2026 and/ou 3.5€."),
         (
             "Il voit [le chat](https://a.fr/b) et court.",
             "He sees [the cat](https://a.fr/b) and runs.",

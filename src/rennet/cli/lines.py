@@ -1,10 +1,11 @@
 """The lines that `rennet translate` reads, and the rows that it writes for them."""
 
 import json
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 from io import BufferedIOBase
 from itertools import chain
 from typing import Any, BinaryIO
@@ -12,12 +13,13 @@ from typing import Any, BinaryIO
 from rennet.errors import Error
 from rennet.formats.encoding import decode_chunks
 from rennet.translate.pipeline import Options
-from rennet.translate.result import Translation
+from rennet.translate.result import Translation, draft_of
 from rennet.translate.translator import Translator
 
 MAX_LINE = 5_000_000  # characters
 _CHUNK = 1 << 16
 _PADDING = "   "
+_NAMED = 10  # lines that are named in a message
 
 
 _HYPOTHESES = 2048  # held at once
@@ -74,6 +76,36 @@ class Lines:
         return chunk
 
 
+@dataclass
+class Review:
+    """Which lines to check first. Of a long input it keeps only the worst."""
+
+    doubtful: int = 0
+    _noted: int = 0
+    _worst: list[tuple[float, int]] = field(default_factory=list)
+
+    def mark(self, number: int, translation: Translation) -> str:
+        """Count a line, and give what follows it at a terminal."""
+        draft = draft_of(translation)
+        if draft.note and (noted := self._noted) <= _NAMED:
+            self._noted += 1
+            said = f"Line {number:,} is left as it is: {draft.note}."
+            print(said if noted < _NAMED else "So are further lines.", file=sys.stderr)
+        if not draft.doubtful:
+            return ""
+        self.doubtful += 1
+        self._worst = sorted([*self._worst, (draft.confidence, number)])[:_NAMED]
+        return f"  (unsure: {draft.confidence:.2f})"
+
+    def __str__(self) -> str:
+        if not self.doubtful:
+            return "No line stands out as doubtful."
+        numbers = ", ".join(str(number) for _, number in self._worst)
+        if self.doubtful > _NAMED:
+            return f"Check {self.doubtful:,} lines first. The most doubtful are {numbers}."
+        return f"Check {self.doubtful} line{'s' * (self.doubtful > 1)} first: {numbers}."
+
+
 def translate_lines(
     translator: Translator,
     batches: Iterable[list[str]],
@@ -83,6 +115,7 @@ def translate_lines(
     form: str,
     keep_endings: bool = False,
     done: Callable[[], None] | None = None,
+    review: Review | None = None,
 ) -> int:
     """Write and flush each batch before asking for the next. Counts the lines that have text."""
     size, index, filled = max(1, _HYPOTHESES // options.n_best), 0, 0
@@ -93,9 +126,11 @@ def translate_lines(
             translations = translator.translate(sources, **asdict(options))
             for line, translation in zip(lines, translations, strict=True):
                 ending = "\r\n" if keep_endings and line.endswith("\r\n") else "\n"
-                for row in _rows(translation, index, options, form):
-                    output.write((row + ending).encode())
+                first, *others = _rows(translation, index, options, form)
                 index += 1
+                mark = review.mark(index, translation) if review else ""
+                for row in (first + mark * (form == "text" and output.isatty()), *others):
+                    output.write((row + ending).encode())
                 filled += bool(line.strip())
             output.flush()
         if done:

@@ -5,7 +5,8 @@ is found depends neither on the other sentences in the batch nor on how many res
 """
 
 import math
-from collections.abc import Sequence
+from bisect import insort
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,6 +32,7 @@ class SearchInput(NamedTuple):
     required: int = 0  # those of them that a translation should have
     ceiling: float = math.inf  # no hypothesis may end with a higher score
     not_next: Sequence[int] = ()  # pieces that may not come right after the prefix
+    cost: Callable[[list[int]], float] | None = None  # is taken off an ended hypothesis's score
 
 
 class _Beams(NamedTuple):
@@ -86,10 +88,10 @@ def beam_search(
             break
         state = step.state[parent]
 
-    found = back_pointers.best(sources.lengths, None if search.coverage_penalty else n_best)
-    if search.coverage_penalty:
-        found = [_by_coverage(each, search.coverage_penalty)[:n_best] for each in found]
-    return found
+    if not (search.coverage_penalty or any(request.cost for request in requests)):
+        return back_pointers.best(sources.lengths, n_best)
+    found = zip(back_pointers.best(sources.lengths, None), requests, strict=True)
+    return [_rescored(each, request, search.coverage_penalty, n_best) for each, request in found]
 
 
 def _step(
@@ -196,12 +198,17 @@ def _bits(pieces: Indices) -> Indices:
     return 1 << np.minimum(pieces, _LAST_BIT)
 
 
-def _by_coverage(found: list[Hypothesis], beta: float) -> list[Hypothesis]:
-    """With cp(X; Y) added to each score."""
-
-    def covered(each: Hypothesis) -> Hypothesis:
-        assert each.attention is not None
-        coverage = each.attention.mean(0).sum(0).clip(1e-10, 1)
-        return each._replace(score=each.score + beta * float(np.log(coverage).sum()))
-
-    return sorted(map(covered, found), key=lambda each: -each.score)
+def _rescored(
+    found: list[Hypothesis], request: SearchInput, beta: float, n_best: int | None
+) -> list[Hypothesis]:
+    """With the request's cost taken off each score, and the coverage penalty cp(X; Y) added."""
+    ranked: list[Hypothesis] = []
+    for each in found:
+        if n_best and len(ranked) >= n_best and each.score <= ranked[n_best - 1].score:
+            break  # neither can raise a score
+        score = each.score - (request.cost(each.pieces) if request.cost else 0)
+        if beta:
+            assert each.attention is not None
+            score += beta * float(np.log(each.attention.mean(0).sum(0).clip(1e-10, 1)).sum())
+        insort(ranked, each._replace(score=score), key=lambda each: -each.score)
+    return ranked[:n_best]

@@ -12,6 +12,8 @@ Whatever lies between the segments is kept as it is.
 """
 
 import heapq
+import math
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
@@ -20,17 +22,17 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from rennet.text.writing import spaced
+from rennet.text.writing import WIDE_MARK, spaced
 from rennet.tokens.reserved import HOLE, SLOTS
 
 SIGN = regex.compile(f"[{HOLE}{SLOTS}]")  # what stands for a span: a slot, or else a hole
 
 # A word (a placeholder, an address), foreign text and a glossary term play a part in the sentence.
-# It is whole without a symbol (an emoji, a bullet) or an opening or closing tag. No sentence
-# goes across a break.
-SpanKind = Literal["word", "foreign", "term", "symbol", "opening", "closing", "break"]
+# It is whole without a symbol (an emoji, a bullet) or an opening or closing tag or quote,
+# or an aside, which is translated on its own. No sentence goes across a break.
+SpanKind = Literal["word", "foreign", "term", "symbol", "opening", "closing", "aside", "break"]
 Origin = Literal["model", "near match", "memory"]
-Style = Literal["plain", "upper", "title", "uncapitalised"]
+Style = Literal["plain", "upper", "title", "capitalised", "uncapitalised"]
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -41,6 +43,8 @@ class Span:
     source: str
     text: str
     kind: SpanKind
+    mark: str = ""  # for either of a pair of quotes or brackets, the opening one
+    confidence: float = 1.0  # in its text
 
     @property
     def end(self) -> int:
@@ -106,6 +110,10 @@ class ModelOutput:
     target_tokens: tuple[Token, ...] = ()  # likewise
     heads: NDArray[np.float32] | None = None  # [head, target, source]; None without attention
 
+    @property
+    def mean_probability(self) -> float:
+        return sum(map(math.exp, self.log_probs.tolist())) / max(len(self.log_probs), 1)
+
 
 class Output(NamedTuple):
     """One translation of a segment, as the user gets it."""
@@ -114,6 +122,9 @@ class Output(NamedTuple):
     confidence: float
     score: float | None = None  # None if the model had no part in it
     attended: ModelOutput | None = None  # its tokens point into the user's texts
+    written: ModelOutput | None = None  # as the model wrote it
+    origin: Origin = "model"
+    note: str = ""  # why the text was left as it is
 
 
 class Draft(NamedTuple):
@@ -123,6 +134,7 @@ class Draft(NamedTuple):
     confidence: float = 1.0
     origin: Origin = "model"
     doubtful: bool = False  # it is among the first to check
+    note: str = ""
 
 
 @dataclass(eq=False, slots=True)
@@ -156,6 +168,9 @@ class Segment:
 class AnnotatedText:
     text: str
     segments: list[Segment]
+    between: Sequence[
+        Span
+    ] = ()  # the spans outside all segments whose text differs from the source
 
     @property
     def best(self) -> list[Output]:
@@ -179,18 +194,30 @@ class AnnotatedText:
             picked = dict(changes)
             yield [each.outputs[picked.get(index, 0)] for index, each in enumerate(self.segments)]
 
-    def join(self, outputs: Sequence[Output]) -> tuple[str, list[int]]:
-        """The text with each segment replaced by its output, and where each output starts in it."""
+    def join(self, outputs: Sequence[Output], spaced_marks: str = "") -> tuple[str, list[int]]:
+        """The text with each segment replaced by its output, and where each output starts in it.
+
+        After a wide mark such as `。` there is no space, unless it is one of `spaced_marks`.
+        """
         parts, starts, done, length, last = [], [], 0, 0, ""
         for segment, output in zip(self.segments, outputs, strict=True):
-            gap = self.text[done : segment.start]
-            from_unspaced = not gap and last and not spaced(self.text[done - 1])
-            if from_unspaced and spaced(last) and spaced(output.text[:1]):
-                gap = " "
+            gap = self._kept(done, segment.start)
+            if not gap and last and not spaced(self.text[done - 1]):
+                needed = spaced(last) and spaced(output.text[:1])
+                gap = " " if needed or last in spaced_marks else ""
+            elif gap and WIDE_MARK.match(last) and last not in spaced_marks:
+                gap = gap if gap.strip(" ") else ""
             parts += [gap, output.text]
             starts.append(length + len(gap))
             done, length, last = segment.end, starts[-1] + len(output.text), output.text[-1:]
-        return "".join(parts) + self.text[done:], starts
+        return "".join(parts) + self._kept(done, len(self.text)), starts
+
+    def _kept(self, start: int, end: int) -> str:
+        if not self.between:
+            return self.text[start:end]
+        first, last = (bisect_left(self.between, at, key=lambda s: s.start) for at in (start, end))
+        spans = [replace(span, start=span.start - start) for span in self.between[first:last]]
+        return mask(self.text[start:end], spans, [span.text for span in spans])
 
 
 def mask(text: str, spans: Sequence[Span], signs: Iterable[str] | None = None) -> str:

@@ -1,19 +1,24 @@
 """The model reads case as its corpus had it, and the output gets the case of the input."""
 
+from collections.abc import Callable
+
 import regex
 
 from rennet.text.annotation import Casing, Style
 from rennet.text.conventions import Conventions
+from rennet.text.lexicon import Lexicon
 from rennet.text.writing import LETTERS
 from rennet.tokens.reserved import HOLE, SLOTS
 
 _FIRST_WORD = regex.compile(rf"[^\w{HOLE}{SLOTS}]*+(\p{{L}}[\p{{L}}\p{{M}}]*+)")
 _SHOUTED = regex.compile(r"\b\p{Lu}[\p{Lu}\p{M}]++\b(?:[ '’-]\p{Lu}[\p{Lu}\p{M}]*+\b)*+")
+_PUNCTUATED = regex.compile("[,.!?]")
 _LONG_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]{3,}")
 
 
 class Truecaser:
-    def __init__(self, conventions: Conventions) -> None:
+    def __init__(self, conventions: Conventions, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
         self._source_case, self._target_case = conventions.source_case, conventions.target_case
         self._spellings = {word.lower(): word for word in reversed(conventions.words.split())}
         self._names = {word.lower(): word for word in conventions.target_names.split()}
@@ -26,21 +31,36 @@ class Truecaser:
         if self._source_case == "lower":
             usual, casing = text.lower(), Casing("upper" if upper else "plain")
         elif upper or self._is_title(text):
-            usual, casing = _usual(text, self._spellings), Casing("upper" if upper else "title")
+            usual, casing = _usual(text, self.spelling), Casing("upper" if upper else "title")
         else:
             calm, stressed = self._unstressed(text)
             first = _FIRST_WORD.match(text)
             style: Style = "uncapitalised" if first and first[1].islower() else "plain"
             shouts = stressed and first and stressed[0][0] == first.start(1)
-            changed = shouts or (style != "plain" and not is_lone_word(text))
+            changed = shouts or style != "plain"
             usual, casing = capitalised(calm) if changed else calm, Casing(style, stressed)
         return usual, Casing() if self._target_case == "kept" else casing
+
+    def remove_from_word(self, word: str) -> tuple[str, Casing] | None:
+        """A word alone, as it stands inside a sentence: with a capital it would pass for a name.
+
+        None for one that may well be a name.
+        """
+        if self._source_case == "kept":
+            return word, Casing()
+        if not (usual := self.spelling(word) or word * word.islower()):
+            return None
+        if word.islower() or self._target_case == "kept":
+            return usual, Casing()
+        return usual, Casing("upper" if word.isupper() and word != usual else "capitalised")
 
     def restore(self, output: str, style: Style, source: str) -> str:
         if style == "upper":
             return output.upper()
         if style == "title":
             return capitalised(_LONG_WORD.sub(lambda word: capitalised(word[0]), output))
+        if style == "capitalised":
+            return capitalised(output)
         first = _FIRST_WORD.match(output) if style == "uncapitalised" else None
         if not first or first[1].lower() in self._names or first[1] in LETTERS.findall(source):
             return output
@@ -49,22 +69,28 @@ class Truecaser:
 
     def as_written_by_model(self, output: str, style: Style) -> str:
         """The reverse of `restore`, for the start of an output."""
-        if style == "plain":
+        if style in ("plain", "capitalised"):
             return output
         if self._target_case == "lower":
             return output.lower()
-        return capitalised(output) if style == "uncapitalised" else _usual(output, self._names)
+        return capitalised(output) if style == "uncapitalised" else _usual(output, self._names.get)
 
     def _is_title(self, text: str) -> bool:
         """Whether Every Longer Word Has A Capital, and most of those are no names."""
         words = _LONG_WORD.findall(text)
-        if len(words) < 2 or not all(word.istitle() for word in words):
+        greets = len(words) == 2 and _PUNCTUATED.search(text)  # Merci Pierre.
+        if len(words) < 2 or greets or not all(word.istitle() for word in words):
             return False
         ordinary = sum(self.is_ordinary(word) for word in words[1:])
         return ordinary > (len(words) - 1) / 2
 
+    def spelling(self, word: str) -> str | None:
+        """How the corpus writes a word inside a sentence, if it has it."""
+        found = self._spellings.get(word.lower())
+        return found or (entry.spelling if (entry := self._lexicon.look_up(word)) else None)
+
     def is_ordinary(self, word: str) -> bool:
-        return self._spellings.get(word.lower(), "").islower()
+        return (self.spelling(word) or "").islower()
 
     def _unstressed(self, text: str) -> tuple[str, tuple[tuple[int, int], ...]]:
         """Known words in capitals get their usual spelling. Acronyms stay, and so does US or IT."""
@@ -72,17 +98,12 @@ class Truecaser:
 
         def calm(run: "regex.Match[str]") -> str:
             words = [word for word in LETTERS.findall(run[0]) if len(word) > 2]
-            if all(self._spellings.get(word.lower(), word) == word for word in words):
+            if all(self.spelling(word) in (word, None) for word in words):
                 return str(run[0])
             stressed.append(run.span())
-            return _respelt(run[0], self._spellings)
+            return _respelt(run[0], self.spelling)
 
         return _SHOUTED.sub(calm, text), tuple(stressed)
-
-
-def is_lone_word(text: str) -> bool:
-    """One word in lower case. With a capital and a full stop, a model would take it for a name."""
-    return text.isalpha() and text.islower()
 
 
 def capitalised(text: str) -> str:
@@ -93,9 +114,9 @@ def capitalised(text: str) -> str:
     return text[:start] + text[start].title() + text[start + 1 :]
 
 
-def _respelt(text: str, spellings: dict[str, str]) -> str:
-    return str(LETTERS.sub(lambda word: spellings.get(word[0].lower(), word[0].lower()), text))
+def _respelt(text: str, spelling: Callable[[str], str | None]) -> str:
+    return str(LETTERS.sub(lambda word: spelling(word[0].lower()) or word[0].lower(), text))
 
 
-def _usual(text: str, spellings: dict[str, str]) -> str:
-    return capitalised(_respelt(text, spellings))
+def _usual(text: str, spelling: Callable[[str], str | None]) -> str:
+    return capitalised(_respelt(text, spelling))

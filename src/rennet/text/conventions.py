@@ -8,6 +8,7 @@ import numpy as np
 import regex
 from pydantic import BaseModel, ConfigDict
 
+from rennet.text.marks import DOUBLE_QUOTES, paired_marks
 from rennet.text.spans import CODE
 from rennet.text.writing import ENDED, FULL_STOPS, LETTER, LETTERS, NAME, NUMBER, TERMINAL, plain
 
@@ -19,8 +20,9 @@ Case = Literal["usual", "lower", "kept"]
 SAMPLE_CHARACTERS = 2_000_000
 SMALL_SAMPLE = 5000  # pairs, for the conventions that most of a corpus must show
 MAX_WORDS = 3000
+_TAUGHT_SHARE, _TAUGHT_COUNT = 0.02, 20  # of the sources that must have a pair of marks
 
-_STOP = regex.compile(rf"(?r) ?[{FULL_STOPS}]$")
+STOP = regex.compile(rf"(?r) ?[{FULL_STOPS}]$")
 _SEVERAL = regex.compile(rf"\p{{Ll}}{{3}} ?[{TERMINAL}] +\p{{Lu}}|[。！？]\p{{L}}")
 _INNER_DOT = regex.compile(r"\b(\p{L}{1,5}|\d{1,2})\. +(?=\w)")
 _SHORT_WORD = regex.compile(r"\b\p{L}{1,5}+(?![\w'])")
@@ -42,6 +44,10 @@ class Conventions(BaseModel):
     characters: str = ""  # those that the sources use more than by chance; empty if unknown
     ordinary: tuple[str, ...] = ()  # look like tags or placeholders, but the targets translate them
 
+    marks: str = "'"  # the opening quotes and brackets that are so common that the model knows them
+    target_quotes: str = ""  # the targets' usual pair of quotation marks; empty if unknown
+    spaced_marks: str = ""  # punctuation that the targets set off by a space, as `:` in French
+
     source_case: Case = "usual"
     target_case: Case = "usual"
     words: str = ""  # the commonest source words as spelt inside a sentence, between spaces
@@ -61,6 +67,7 @@ def learn_conventions(
     stride = 1 + sum(map(len, sources)) // SAMPLE_CHARACTERS
     text = "\n".join(map(plain, sources[::stride]))
     copying = _copying(sources[::stride], targets[::stride]) if job == "sentences" else {}
+    copying["target_quotes"] = _usual_quotes(targets[::stride])
     stride = 1 + len(sources) // SMALL_SAMPLE
     pairs = list(zip(map(plain, sources[::stride]), map(plain, targets[::stride]), strict=True))
     conventions = Conventions(
@@ -82,6 +89,8 @@ def _of_sentences(text: str, pairs: list[tuple[str, str]]) -> dict[str, object]:
         "stop": _stop(pairs),
         "characters": _characters(text),
         "ordinary": _ordinary(pairs),
+        "marks": _marks([source for source, _ in pairs]),
+        "spaced_marks": _spaced_marks("\n".join(target for _, target in pairs)),
         "words": " ".join(_spellings(text)),
         "target_names": " ".join(word for word in target_words if not word.islower()),
     }
@@ -131,6 +140,9 @@ def _merged(earlier: Conventions, conventions: Conventions) -> Conventions:
         "translated_names": " ".join(
             union(earlier.translated_names.split(), conventions.translated_names.split())
         ),
+        "marks": "".join(union(earlier.marks, conventions.marks)),
+        "target_quotes": conventions.target_quotes or earlier.target_quotes,
+        "spaced_marks": "".join(union(earlier.spaced_marks, conventions.spaced_marks)),
         "confidence": earlier.confidence,
     }
     return conventions.model_copy(update=update)
@@ -176,8 +188,39 @@ def _stop(pairs: list[tuple[str, str]]) -> str:
     closed_anyway = sum(bool(ENDED.search(target)) for target in open_ended)
     if len(open_ended) > 0.05 * len(pairs) or closed_anyway > max(10, len(open_ended) / 2):
         return ""
-    stops = Counter(match[0] for source, _ in pairs if (match := _STOP.search(source)))
+    stops = Counter(match[0] for source, _ in pairs if (match := STOP.search(source)))
     return str(stops.most_common(1)[0][0]) if stops else ""
+
+
+def _marks(sources: list[str]) -> str:
+    counts = Counter(
+        mark for text in sources for mark in {text[at] for at, _ in paired_marks(text)}
+    )
+    least = max(_TAUGHT_SHARE * len(sources), _TAUGHT_COUNT)
+    return "".join(sorted(mark for mark, count in counts.items() if count >= least))
+
+
+def _usual_quotes(targets: Sequence[str]) -> str:
+    """The opening and the closing mark, each with any space that stands on its inner side."""
+    counts = Counter(
+        (text[start] + gap, gap + text[end])
+        for text in targets
+        for start, end in paired_marks(text)
+        if text[start] in DOUBLE_QUOTES
+        for gap in [text[start + 1] * text[start + 1].isspace()]
+    )
+    return next(("".join(marks) for marks, count in counts.most_common(1) if count > 2), "")
+
+
+def _spaced_marks(text: str) -> str:
+    """A narrow mark with a space before it, or a wide one with a space after it."""
+    narrow = (mark for mark in ":;," if 2 * text.count(f" {mark}") > text.count(mark))
+    wide = (
+        m
+        for m in "。！？，；："
+        if 2 * text.count(f"{m} ") > text.count(m) - text.count(f"{m}\n") + 2
+    )
+    return "".join([*narrow, *wide])
 
 
 def _characters(text: str) -> str:

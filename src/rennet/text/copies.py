@@ -1,13 +1,18 @@
-"""Checking the model's own copying: the names and numbers that an output must have."""
+"""Checking the model's own copying: the names, numbers and dates that an output must have."""
 
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import regex
 
 from rennet.text.annotation import Segment, Span
+from rennet.text.casing import Truecaser
 from rennet.text.conventions import Conventions
-from rennet.text.writing import NAME, NUMBER, plain
+from rennet.text.lexicon import Lexicon, words_of
+from rennet.text.numbers import NumberFormats
+from rennet.text.writing import NAME, NUMBER, TITLE, plain
 
 # No language has such words: J. K. Rowling, B12, iPhone.
 _LABEL = (
@@ -16,55 +21,106 @@ _LABEL = (
 )
 # A telephone number is one number, and a minus sign belongs to its number.
 _FIGURE = rf"\d{{1,3}}+(?:\s\d{{2}}(?![.,:]?\d)){{3,}}+|(?:(?<![^\s(])[-−])?{NUMBER.pattern}"
-_TIME = r"\d{1,2}+h(?P<minutes>\d\d)\b"
+
+# Symbols that are the same in most languages.
+_UNIT = (
+    r"(?:[kmcdµμn]?[gmlL]|mcg|[mµμn]?s|min|[kMG]?Hz|[kMGm]?Wh?|[km]?V|mAh?|[kKMGT]i?[Bo]|[kMG]bps"
+    r"|px|pt|dpi|fps|rpm|k?cal|k?J|[hkM]?Pa|dB|ppm|mph|lbs?|oz|ft|ha(?!\s\p{Ll})|mmHg|mm?ol)"
+    r"[²³]?(?:/\p{L}{1,3}+)?(?![\w'’-])"
+)
 _CANDIDATE = regex.compile(
     rf"(?:(?=[\p{{Lu}}\d−-])|(?<!\p{{LC}})(?=\p{{Ll}}++\p{{Lu}}))"  # fails quickly at most places
-    f"(?:(?P<label>{_LABEL})|(?P<name>{NAME.pattern})|(?P<number>{_TIME}|{_FIGURE}))"
+    rf"(?:(?P<label>{_LABEL})|(?P<name>{NAME.pattern})"
+    rf"|(?P<number>{_FIGURE})(?:\s?(?P<unit>{_UNIT}))?)"
 )
 _DIGITS = regex.compile(r"\d++")
 _OPENS = regex.compile(r"(?r)(?:^|[:\"«“„.!?])\W*$")
+_AFTER_CAPITAL = regex.compile(r"(?r)\b(?P<word>\p{Lu}\p{Ll}*)(?P<dot>\.)?\s$")
+_ADDRESSED = regex.compile(r"(?<=,\s)\w++\s?(?:[.!?,]|$)")  # Thank you, Rose.
 _SPELT_OUT = 12  # up to here a number may become a word
 _HOURS = 24  # and up to here an hour of the afternoon
+_CONTEXT = 20  # characters
+
+
+class Copy(NamedTuple):
+    span: Span  # for a slot, should the model fail
+    forms: tuple[str, ...] = ()  # patterns that must each be in the output; without any, the text
 
 
 class Copies:
-    def __init__(self, conventions: Conventions) -> None:
+    def __init__(
+        self,
+        conventions: Conventions,
+        truecaser: Truecaser,
+        lexicon: Lexicon,
+        formats: NumberFormats,
+    ) -> None:
         self._names, self._numbers = conventions.copies_names, conventions.copies_numbers
-        self._words = frozenset(
-            f"{conventions.words} {conventions.translated_names}".lower().split()
-        )
+        self._truecaser, self._lexicon, self._formats = truecaser, lexicon, formats
+        self._translated = frozenset(conventions.translated_names.lower().split())
+        self._abbreviations = frozenset(conventions.abbreviations)
 
-    def find(self, segment: Segment, output: str, *, names: bool) -> list[Span]:
+    def find(self, segment: Segment, output: str, *, names: bool) -> list[Copy]:
         """What the corpus would copy. A sentence's first word counts if `output` copies it too."""
         if not (self._names or _DIGITS.search(segment.source)):
             return []
-        found = []
-        starts = [span.start for span in segment.spans]
-        for match in _CANDIDATE.finditer(segment.source):
-            text, start = match[0], match.start()
-            if match["number"]:
-                wanted = self._numbers and _stands_as_it_is(match, output)
-            elif match["label"]:
-                wanted = self._names and plain(text).lower() not in self._words
-            else:
-                wanted = names and self._names and self._is_name(match, output)
-            earlier = bisect_left(starts, start + len(text))
-            if wanted and not (earlier and segment.spans[earlier - 1].end > start):
-                found.append(Span(start, text, text, "word"))
-        return found
+        moments = self._formats.moments(segment.source) if self._numbers else []
+        found = [Copy(Span(*each[:3], "word"), each.forms) for each in moments]
+        found = list(_outside(found, list(segment.spans)))
+        taken = sorted([*segment.spans, *(copy.span for copy in found)], key=lambda s: s.start)
+        matches = _CANDIDATE.finditer(segment.source)
+        copies = [copy for match in matches if (copy := self._copy(match, output, names))]
+        return found + list(_outside(copies, taken))
+
+    def _copy(self, match: "regex.Match[str]", output: str, names: bool) -> Copy | None:
+        span = Span(match.start(), match[0], match[0], "word")
+        if match["name"]:
+            return Copy(span) if names and self._names and self._is_name(match, output) else None
+        if match["label"]:
+            return Copy(span) if self._names and not self._truecaser.spelling(match[0]) else None
+        if not self._numbers:
+            return None
+        if unit := match["unit"]:
+            return Copy(span, (_measure(match["number"], unit, self._truecaser.is_ordinary(unit)),))
+        return Copy(span) if _stands_as_it_is(match, output) else None
 
     def _is_name(self, match: "regex.Match[str]", output: str) -> bool:
-        name = plain(match[0])
-        if name.lower() in self._words:
+        name, start = plain(match[0]), match.start()
+        if TITLE.fullmatch(name) or name in self._abbreviations:
             return False
-        opens = _OPENS.search(match.string[max(0, match.start() - 20) : match.start()])
-        return not opens or name in output or not name[1:].islower()
+        before = match.string[max(0, start - _CONTEXT) : start]
+        last = _AFTER_CAPITAL.search(before) if start else None
+        if last and (TITLE.fullmatch(last["word"]) or last["dot"]):  # or a sentence would end there
+            return True
+        if name.lower() in self._translated:
+            return False
+        if spelling := self._truecaser.spelling(name):
+            if spelling.islower():  # a common word, unless someone is called by it
+                called = last or _ADDRESSED.match(match.string, start)
+                lost = self._lexicon.faults([spelling], words_of(output)).dropped
+                return name.istitle() and bool(called or (lost and not _OPENS.search(before)))
+            if spelling != name:
+                return False
+        return not _OPENS.search(before) or name in output or not name[1:].islower()
+
+
+def _outside(copies: list[Copy], spans: list[Span]) -> Iterator[Copy]:
+    starts = [span.start for span in spans]
+    for copy in copies:
+        earlier = bisect_left(starts, copy.span.end)
+        if not (earlier and spans[earlier - 1].end > copy.span.start):
+            yield copy
+
+
+def _measure(number: str, unit: str, is_known: bool) -> str:
+    """The number and its unit. One that the corpus has may be spelt out: km as kilometres."""
+    figure = r"[\s.,’]?".join(filter(str.isdigit, number))
+    spelt = rf"|(?i:{unit[0]})\p{{L}}{{3,}}" * is_known
+    return rf"(?<!\d){figure}[\s-]?(?:{regex.escape(unit)}{spelt})(?!\p{{LC}})"
 
 
 def _stands_as_it_is(number: "regex.Match[str]", output: str) -> bool:
-    """Whether it must: 3 and 30e may become words, and 19 or 14h30 another hour of the day."""
-    if minutes := number["minutes"]:
-        return minutes != "00" and minutes not in _DIGITS.findall(output)
+    """Whether it must: 3 and 30e may become words, and 19 another hour of the day."""
     text, (start, end) = number.string, number.span()
     if any(
         each.islower() or each.isupper() for each in text[start - 1 : start] + text[end : end + 1]
@@ -77,23 +133,26 @@ def _stands_as_it_is(number: "regex.Match[str]", output: str) -> bool:
     return value > _SPELT_OUT and not (value <= _HOURS and str(value - 12) in new)
 
 
-def invents(output: str, copies: list[Span], source: str) -> bool:
+def invents(output: str, copies: list[Copy], source: str) -> bool:
     """Whether `output` has more numbers than `source`, whose own it was meant to copy."""
-    numbered = any(not copy.text[0].isalpha() for copy in copies)
+    numbered = any(copy.forms or not copy.span.text[0].isalpha() for copy in copies)
     return numbered and len(NUMBER.findall(output)) > len(NUMBER.findall(source))
 
 
-def intact(output: str, copies: list[Span]) -> bool:
+def intact(output: str, copies: list[Copy]) -> bool:
     """Whether `output` has each as often as the source. A number may change its separators."""
     if not copies:
         return True
-    written = Counter(_key(match[0]) for match in _CANDIDATE.finditer(output))
-    return all(
-        written[key] == count for key, count in Counter(_key(c.text) for c in copies).items()
-    )
+    forms = Counter(form for copy in copies for form in copy.forms)
+    if any(len(regex.findall(form, output)) != count for form, count in forms.items()):
+        return False
+    wanted = Counter(_key(copy.span.text) for copy in copies if not copy.forms)
+    found = (match for match in _CANDIDATE.finditer(output) if not (forms and match["unit"]))
+    written = Counter(_key(match[0]) for match in found)
+    return all(written[key] == count for key, count in wanted.items())
 
 
 def _key(text: str) -> str:
     if text[0].isalpha():
         return plain(text)
-    return "-" * (not text[0].isdigit()) + "".join(filter(str.isdigit, text))
+    return "-" * (not text[0].isdigit()) + "".join(filter(str.isdecimal, text))

@@ -21,6 +21,7 @@ from rennet.text.annotation import (
 )
 from rennet.text.casing import Truecaser, capitalised
 from rennet.text.conventions import Conventions
+from rennet.text.numbers import NumberFormats
 from rennet.text.placement import Alignment, insert
 from rennet.text.spans import in_order
 from rennet.text.words import moved, widened
@@ -31,6 +32,7 @@ _SPACED_SIGN = regex.compile(f"( ?)([{HOLE}{SLOTS}])")
 _GLUED = regex.compile(rf"(?<=[\p{{LC}}\d{SLOTS}])(?=[{SLOTS}])|(?<=[{SLOTS}])(?=[\p{{LC}}\d])")
 _CLOSED = regex.compile(rf"(?r)[\s{TERMINAL},;:]+$")
 _STOPPED = regex.compile(rf"(?r)\s*[{FULL_STOPS}!]+$")
+_AMOUNT = regex.compile(r"[-−+\p{Sc}]{0,2}\d[\d\s.,’]*+[^\d@]{0,12}")
 _NARROW = str.maketrans("，；：、", ",;:,")
 
 
@@ -40,9 +42,17 @@ _LETTER_LOOP = regex.compile(r"(\p{L}.{0,11}?)(\1{4,}+)")
 
 
 class Postprocessor:
-    def __init__(self, conventions: Conventions, truecaser: Truecaser, *, sentences: bool) -> None:
-        self._truecaser, self._sentences = truecaser, sentences
+    def __init__(
+        self,
+        conventions: Conventions,
+        truecaser: Truecaser,
+        formats: NumberFormats,
+        *,
+        sentences: bool,
+    ) -> None:
+        self._truecaser, self._formats, self._sentences = truecaser, formats, sentences
         self._opens_with_capital = conventions.target_case == "usual"
+        self._spaced_marks = conventions.spaced_marks
 
     def __call__(
         self, segment: Segment, written: ModelOutput, confidence: float, *, attention: bool
@@ -54,7 +64,10 @@ class Postprocessor:
         whole = _GLUED.sub(" ", whole) if given.signs else whole
         text = without_loops(whole, given.text) if self._sentences else whole
         confidence *= (len(text) / len(whole) if whole else 0.0) * _share_translated(segment)
-        text = self._truecaser.restore(_ended(text, given.ending), given.casing.style, given.masked)
+        text = _ended(
+            self._formats.localised(text, segment.source), given.ending, self._spaced_marks
+        )
+        text = self._truecaser.restore(text, given.casing.style, given.masked)
         text, spans = _with_all_spans(text, given, written)
         texts = self._texts(spans, text, segment.source)
         attended = _attended(segment, written, text, texts) if attention else None
@@ -62,12 +75,16 @@ class Postprocessor:
 
     def without_model(self, segment: Segment) -> Output:
         """The output of a segment that has no word to translate."""
-        text = fill(segment.masked, self._texts(segment.spans, segment.masked, segment.source))
+        masked = self._formats.localised(segment.masked, segment.source)
+        text = fill(masked, self._texts(segment.spans, masked, segment.source))
         return Output(text, _share_translated(segment))
 
     def _texts(self, spans: Sequence[Span], signed: str, source: str) -> list[str]:
         """What each span is written as. A glossary term that opens the output gets a capital."""
-        texts = [span.text for span in spans]
+        texts = [
+            self._formats.localised(span.text, source) if _is_amount(span) else span.text
+            for span in spans
+        ]
         if spans and self._opens_with_capital and SIGN.match(signed):
             first, letter = spans[0], LETTER.search(source)
             translated = first.kind == "term" and first.text.lower() != first.source.lower()
@@ -123,15 +140,26 @@ def _touching_as_in_source(text: str, spans: Sequence[Span], given: ModelInput) 
     return "".join(map(str.__add__, parts, [*SIGN.findall(text), ""]))
 
 
+def _is_amount(span: Span) -> bool:
+    """Such as 3,5 °C, which is protected for its unit and not for its separator."""
+    return span.kind == "word" and span.text == span.source and bool(_AMOUNT.fullmatch(span.text))
+
+
 def _is_letter(character: str) -> bool:
     """Of a script in which a missing space means something."""
     return character.isalpha() and spaced(character)
 
 
 def _share_translated(segment: Segment) -> float:
-    """Text in a script unknown to the model comes through, but nobody should trust that."""
-    foreign = sum(len(span.source) for span in segment.spans if span.kind == "foreign")
-    return 1 - foreign / len(segment.source) if foreign else 1.0
+    """Text in a script unknown to the model comes through, but nobody should trust that.
+
+    An aside has a confidence of its own.
+    """
+    lost = sum(
+        len(span.source) * (1 if span.kind == "foreign" else 1 - span.confidence)
+        for span in segment.spans
+    )
+    return 1 - lost / len(segment.source) if lost else 1.0
 
 
 def _attended(segment: Segment, written: ModelOutput, signed: str, texts: list[str]) -> ModelOutput:
@@ -177,11 +205,12 @@ def _without_spare_signs(text: str, given: str) -> str:
     return str(_SPACED_SIGN.sub(keep, text))
 
 
-def _ended(text: str, ending: str | None) -> str:
+def _ended(text: str, ending: str | None, spaced_marks: str) -> str:
     if ending is None:
         return text
     body = str((_CLOSED if ending else _STOPPED).sub("", text, count=1))
-    return body + (ending.translate(_NARROW) if spaced(body[-1:]) else ending)
+    ending = ending.translate(_NARROW) if spaced(body[-1:]) else ending
+    return body + " " * (ending != "" and ending in spaced_marks and spaced(ending)) + ending
 
 
 def _stressed(text: str, casing: Casing, alignment: Alignment) -> str:

@@ -1,20 +1,20 @@
 """Pre-processing: a segment as the model should read it, which is as its corpus would have it."""
 
-import unicodedata
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import cycle
 
 import regex
 
-from rennet.text.annotation import SIGN, Casing, ModelInput, Span, mask
-from rennet.text.casing import Truecaser, capitalised, is_lone_word
+from rennet.text.annotation import SIGN, ModelInput, Span, mask
+from rennet.text.casing import Truecaser, capitalised
 from rennet.text.conventions import Conventions
-from rennet.text.writing import ENDED, one_line, spaced
-from rennet.tokens.reserved import HOLE
+from rennet.text.writing import ENDED, LETTERS, TITLE, one_line, spaced
+from rennet.tokens.reserved import HOLE, SLOTS
 
-_OPEN_ENDING = regex.compile(r"(?r)\s*(\.\.\.|[…,;:，；：、])$")
-_LIGATURE = regex.compile("[ﬀ-ﬄ]")  # as in text copied from a PDF
+_UNFINISHED = r"\s*(\.\.\.|[…,;:，；：、])"
+_OPEN_ENDING = regex.compile(rf"(?r){_UNFINISHED}$")
+_LONE_WORD = regex.compile(rf"({LETTERS.pattern}+)(?:{_UNFINISHED})?")
+_TITLED = regex.compile(rf"\b({TITLE.pattern})\.?(?= [\p{{Lu}}{SLOTS}])")
 
 
 class Preprocessor:
@@ -22,27 +22,34 @@ class Preprocessor:
         self, conventions: Conventions, truecaser: Truecaser, slots: str, *, sentences: bool
     ) -> None:
         self._truecaser, self._slots, self._stop = truecaser, slots, conventions.stop
-        self._splits_ligatures = sentences and "ﬁ" not in conventions.characters
+        self._sentences, self._abbreviations = sentences, frozenset(conventions.abbreviations)
 
     def __call__(self, source: str, spans: Sequence[Span]) -> ModelInput:
         """With the usual capitals, a full stop, and a slot or nothing for each of `spans`."""
         masked = mask(source, spans)
+        if not spans and (alone := self._lone_word(source)):
+            return alone
         text, casing = self._truecaser.remove(masked)
         slots = cycle(self._slots or HOLE)  # used again, a slot goes to its spans in turn
         signs = "".join(next(slots) if span.wordlike else HOLE for span in spans)
         if signs:
             text = _with_slots(text, spans, signs)
-        if self._splits_ligatures:
-            text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
-        text, ending = self._stopped(text)
+        text, ending = self._stopped(_TITLED.sub(self._title, text) if self._sentences else text)
         return ModelInput(" ".join(text.split()), masked, tuple(spans), signs, casing, ending)
 
-    def as_common_word(self, first: ModelInput, output: str) -> ModelInput | None:
-        """A second input for a one-word label that the model has taken for a name and copied."""
-        word = first.masked
-        if output != word or not (word.istitle() and self._truecaser.is_ordinary(word)):
+    def _lone_word(self, source: str) -> ModelInput | None:
+        """A word that is no sentence goes to the model bare, as it learnt single words."""
+        match = _LONE_WORD.fullmatch(source) if self._sentences else None
+        if not match or not (self._stop or source.islower()):  # or the corpus has labels of its own
             return None
-        return replace(first, text=word.lower(), casing=Casing("title"))
+        found = self._truecaser.remove_from_word(match[1])
+        return found and ModelInput(found[0], source, casing=found[1], ending=match[2] or "")
+
+    def _title(self, match: "regex.Match[str]") -> str:
+        """`Mme.` or `Dr` before a name, with a dot only if the corpus gives it one."""
+        if match[1] in self._abbreviations:
+            return f"{match[1]}."
+        return str(match[1] if self._truecaser.spelling(match[1]) else match[0])
 
     def prefix(self, model_input: ModelInput, start: str) -> str:
         """The `start` of an output, as the model would have written it."""
@@ -59,7 +66,7 @@ class Preprocessor:
         if self._stop and (unfinished := _OPEN_ENDING.search(text)):
             return text[: unfinished.start()] + self._stop, unfinished[1]
         if self._stop and not ENDED.search(text):
-            return text + self._stop * (not is_lone_word(text)), ""
+            return text + self._stop, ""
         return text, None
 
 

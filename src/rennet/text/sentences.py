@@ -9,7 +9,7 @@ import regex
 from rennet.text.annotation import Segment, Span, mask
 from rennet.text.conventions import Conventions
 from rennet.text.spans import tag_pairs
-from rennet.text.writing import TERMINAL, spaced
+from rennet.text.writing import TERMINAL, TITLE, spaced
 from rennet.tokens.reserved import ASIDE, CLOSING_TAG, HOLE
 
 _CELL = regex.compile(r"[^\t]+")
@@ -24,10 +24,13 @@ _END = regex.compile(
 )
 _SPEECH = regex.compile(r':(?=\s*+[«“„"][^«»“”„"]*+$)')  # opens a quotation of sentences
 _VALUE = regex.compile(rf":(?=\s[^\p{{L}}:{HOLE}]*+{HOLE}[^\p{{L}}:]*+$)")  # File: %s
+_LABEL = regex.compile(  # Note: It rains.
+    rf"[\s{ASIDE}]*+(?:\p{{Lu}}[\p{{L}}\p{{M}}'’-]*+ ?){{1,2}}+"
+    rf"\s?:(?=\s++[\p{{Pi}}\"¿¡]?\s?\p{{Lu}})"
+)
 _RUN_ON = regex.compile(r"(?<=\p{Ll}{2}[.!?])\p{Lu}\p{Ll}++(?![.\w])")  # It rains.We stay.
 _LAST_WORD = regex.compile(r"(?r)(\.?)(\w*)$")
 _NEXT_WORD = regex.compile(rf"[^\w{HOLE}]{{0,12}}+(\w{{1,30}}|{HOLE})")
-_TITLE = regex.compile(r"[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{1,3}")  # Dr, Mrs, St
 _CLAUSES = (
     regex.compile(rf"[;:{TERMINAL}]{CLOSING_TAG}*+\s|[；：]"),
     regex.compile(rf"[,،]{CLOSING_TAG}*+\s|[，、]|\s(?=[–—]\s)"),
@@ -41,12 +44,15 @@ class Boundaries:
     def __init__(self, conventions: Conventions, language: str | None) -> None:
         self._abbreviations = frozenset(conventions.abbreviations)
         self._words = frozenset(conventions.words.split())
+        self._splits_labels = bool(conventions.stop)  # a corpus of labels teaches them itself
         self._language = (language or "en").partition("-")[0]
 
     def sentence_ends(self, text: str) -> Iterator[int]:
         """The places inside `text` where one sentence is over and another follows."""
         start = 0
-        for end in _END.finditer(text):
+        if self._splits_labels and ":" in text and (label := _LABEL.match(text)):
+            yield (start := label.end())
+        for end in _END.finditer(text, start):
             if end.end() < len(text) and self._is_boundary(text, end):
                 if speech := _SPEECH.search(text, start, end.end("closers")):
                     yield speech.end()
@@ -77,7 +83,7 @@ class Boundaries:
             return opens and not word[0].isupper()
         if len(word) == 1 and word.isalpha() and (dotted or word.isupper()):
             return opens
-        if _TITLE.fullmatch(word):
+        if TITLE.fullmatch(word):
             return False
         known = word in self._words or word.lower() in self._words
         if opens or (known and after[:1].isupper()):
@@ -121,13 +127,14 @@ def split(line: Segment, boundaries: Boundaries | None, limit: int) -> Iterator[
                 segment = cursor.take(cell.start() + first, cell.start() + last)
                 if boundaries:
                     _protect_lone_quote(segment)
-                if (segment := _trimmed(segment)).source:
-                    yield segment
+                yield from _trimmed(segment)
 
 
 def _outline_sign(span: Span) -> str:
     if span.wordlike:
         return HOLE
+    if span.mark:
+        return span.source.strip()
     return "\t" if span.kind == "break" else CLOSING_TAG if span.kind == "closing" else ASIDE
 
 
@@ -153,6 +160,8 @@ class _Cursor:
 
 def _protect_lone_quote(segment: Segment) -> None:
     """The model would close a quotation whose other end is in another sentence."""
+    if not _QUOTE.search(segment.source):
+        return
     quotes = list(_QUOTE.finditer(masked := segment.masked))
     if len(quotes) == 1:
         before = segment.spans[: masked.count(HOLE, 0, quotes[0].start())]
@@ -160,8 +169,11 @@ def _protect_lone_quote(segment: Segment) -> None:
         segment.protect([Span(start, quotes[0][0], quotes[0][0], "symbol")])
 
 
-def _trimmed(segment: Segment) -> Segment:
-    """Without the space, symbols and tags at its edges, but for tags that pair with one inside."""
+def _trimmed(segment: Segment) -> Iterator[Segment]:
+    """Without the space, symbols and tags at its edges, but for tags that pair with one inside.
+
+    An aside at an edge is a segment of its own.
+    """
     spans = segment.spans
     blanks = (("x" if span.wordlike else " ") * len(span.source) for span in spans)
     body = mask(segment.source, spans, blanks)
@@ -169,4 +181,8 @@ def _trimmed(segment: Segment) -> Segment:
     for opening, closing in tag_pairs(spans).items():  # inner pairs come first
         if start < opening.start < end or start < closing.start < end:
             start, end = min(start, opening.start), max(end, closing.end)
-    return segment.part(start, end, (span for span in spans if start <= span.start < end))
+    inside = [span for span in spans if start <= span.start < end]
+    parts = [segment.part(start, end, inside)] if start < end else []
+    asides = (span for span in spans if span.kind == "aside" and not start <= span.start < end)
+    parts += [segment.part(span.start, span.end, [span]) for span in asides]
+    yield from sorted(parts, key=lambda part: part.start)

@@ -1,13 +1,19 @@
 """Protected spans: the parts of a line that must come through byte for byte."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import regex
 
 from rennet.formats.placeholders import PRINTF, takes_next_argument
-from rennet.text.annotation import Span, SpanKind
+from rennet.text.annotation import Span
+from rennet.text.structure import Structure
 from rennet.text.writing import TERMINAL, UNSPACED
 from rennet.tokens.reserved import RESERVED
+
+if TYPE_CHECKING:
+    from rennet.text.casing import Truecaser
+    from rennet.text.conventions import Conventions
 
 # Every repeat below is possessive or bounded, and one that can fail far from its start may not
 # start inside a run of its own characters. That keeps the search linear.
@@ -20,8 +26,14 @@ _URL_REST = rf"(?:[.,;:!?'*]{{0,8}}+(?:{_URL_PART}++|\([^\s()<>]*+\)|\[[^\s\[\]<
 _BBCODE = r"(?:[bius]|url|color|size|quote|code)(?:=[^\[\]]*+)?"
 # Weblate's [X8X] and OmegaT's <x1/> may stand for anything. One that touches a word is formatting.
 _OPAQUE = rf"(?:\[X\d++X\]|<(?!(?i:{_BLOCKS})\b)\w[\w:.-]*+{_ATTRIBUTES}(?:/|(?<=/))>)++"
+_LEADER = r"(?<![.·…_])(?:[.·]{4,}+|[.·](?: [.·]){3,}+|…{2,}+|_{3,}+(?!\w))"  # Chapter one..... 5
+_NUMERAL = r"(?:\d{1,3}+(?:\.\d{1,2}+)*+|\p{L}|[ivx]{2,5}+|[IVX]{2,5}+)"
+_LIST_MARK = (
+    rf"[-–—*•>]|#{{1,6}}|\[[ xX]\]|\(?{_NUMERAL}\)|\[{_NUMERAL}\]|\d{{1,2}}(?:\.\d{{1,2}})*+\."
+    rf"|(?:{_NUMERAL}\.(?!\s\p{{Lu}}\.)|\d{{1,2}}(?:\.\d{{1,2}})++)(?=\s++[\p{{Lu}}\p{{Pi}}\"¿¡])"
+)
 _PATTERNS = {
-    "break": [rf"</?(?i:{_BLOCKS}){_ATTRIBUTES}/?>", r"(?:\\[nrt])++", r"\\N"],
+    "break": [rf"</?(?i:{_BLOCKS}){_ATTRIBUTES}/?>", r"(?:\\[nrt])++", r"\\N", _LEADER],
     "opening": [
         rf"<\w[\w:.-]*+{_ATTRIBUTES}(?<!/)>",
         rf"\[{_BBCODE}\]",
@@ -41,25 +53,25 @@ _PATTERNS = {
         rf"[{_PICTURE}][{_PICTURE}\p{{M}}\u200d\p{{Block=Tags}}]*+",
         r"(?<=\p{Ll})\([esx]{1,2}\)",  # file(s)
         r"(?<!\S)[:;]-?[()DP](?!\S)",
-        r"^\s*+\K(?:[-–—*•>]|#{1,6}|\d{1,2}[.)])(?=\s)",  # an item of a list
+        rf"^\s*+\K(?:(?:{_LIST_MARK})\s++){{0,2}}(?:{_LIST_MARK})(?=\s)",
     ],
     "word": [
         rf"<\w[\w:.-]*+{_ATTRIBUTES}/?>",
         r"<%[^<>]*+>",
-        r"\b\p{Lu}{1,3}+&\p{Lu}{1,3}+\b",  # R&B
+        r"\b\p{Lu}{1,3}+&\p{Lu}{1,3}+\b|(?<![\w/])\p{Lu}(?:/\p{Lu})++(?![\w/])",  # R&B, N/A
         r"(?<![\d.,])[-−]?\d++(?:[.,]\d++)?(?:%%|\s?°[CF]\b)",
         r"[$%#]?\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}",
         r"%[A-Z_]{2,}+%",
         rf"(?!(?<=\d)%\p{{L}}{{2}})(?:{PRINTF}(?:[a-zA-Z@]|<PRI\w++>)|%%|%\d++)",
         r"\[[A-Z\d_]++\]",
-        r"\$\(\w++\)|\$[A-Za-z_]\w++",
+        r"\$\(\w++\)|\$t\([^()]*+\)|\$[A-Za-z_]\w++",
+        r"(?<![^\s(\"'«“]):[a-z]\w++",
         r"&(?:[a-zA-Z]\w{1,30}|#\d{1,7}|#[xX]\p{AHex}{1,6});",
         r"(?<!\w)`[^`]{1,200}+`(?!\w)",
         rf"(?<![a-zA-Z])(?:[a-zA-Z]{{2,12}}+://|www\.|mailto:){_URL_REST}++",
         rf"(?<![{_W}.%+-])[{_W}.%+-]++@[{_W}-]++(?:\.[{_W}-]++)++",
-        r"(?<![\w.-])(?:[\w-]++\.(?=\w)){1,8}"  # a host or a file
-        r"(?:com|org|net|edu|gov|io|fr|uk|txt|pdf|html?|json|xml|csv|docx?|xlsx?|png|jpe?g|zip|py)"
-        rf"\b(?:/{_URL_REST}*+)?",
+        rf"(?<![{_W}.-])(?P<dotted>(?:[{_W}-]++[./](?=\w)){{1,8}}(?<=\.)[a-z][a-z\d]*+|\.[a-z]{{2}}\w*+)"
+        rf"(?!{_W})(?:/{_URL_REST}*+)?",  # a host or a file
         rf"(?<![^\s(\"'])(?:[~.]?/|[A-Z]:\\)(?=[\w.]){_URL_REST}++",
         rf"(?<![^\s(])(?:[@#]|--(?=[a-z])){_W}++(?:-{_W}++)*+",
         r"(?<!\w)_*+[a-zA-Z\d]++(?:_++[a-zA-Z\d]++)++_*+(?!\w)",
@@ -70,8 +82,32 @@ CODE = regex.compile(
     "|".join(f"(?P<{kind}>{'|'.join(patterns)})" for kind, patterns in _PATTERNS.items()), regex.V1
 )
 # Without one of these, a line holds nothing that CODE finds.
-_HINT = regex.compile(r"[[^\p{L}\p{M}\d\s.,!?'’\"«»。，！？\-]\u20e3ℹ]|\.\w|--", regex.V1)
-_ITEM = regex.compile(r"\s*+[-\d]")
+_HINT = regex.compile(
+    r"[[^\p{L}\p{M}\d\s.,!?'’。，！？\-]\u20e3ℹ]"
+    r"|\.(?:\w|\.\.\.| \. )|--| - |(?<!\w)'",
+    regex.V1,
+)
+_ITEM = regex.compile(r"\s*+(?:[-\d]|\p{L}{1,5}+\.\s)")
+_USUAL_ENDINGS = frozenset(
+    [
+        "com",
+        "org",
+        "net",
+        "edu",
+        "gov",
+        "io",
+        "fr",
+        "uk",
+        "txt",
+        "pdf",
+        "html",
+        "json",
+        "xml",
+        "csv",
+        "doc",
+        "zip",
+    ]
+)
 _KEY = regex.compile(rf"(?<=^|[\s{UNSPACED}\p{{P}}])[^\s{UNSPACED}]{{64}}")
 _SCRIPTS = (
     "Latin Greek Cyrillic Armenian Hebrew Arabic Syriac Thaana Nko Devanagari Bengali Gurmukhi "
@@ -86,37 +122,41 @@ _TAG_NAME = regex.compile(r"[\w:.-]+")
 
 
 class SpanFinder:
-    """Finds code, and whatever else the corpus gave the model no chance to learn.
+    """Finds code, structure, and whatever else the corpus gave the model no chance to learn."""
 
-    The corpus has taught it `characters`, and the things in `ordinary` that only look like code.
-    """
+    def __init__(
+        self, conventions: "Conventions", truecaser: "Truecaser", *, knows_phrases: bool
+    ) -> None:
+        abbreviations = (f"{word}." for word in conventions.abbreviations)
+        self._ordinary = frozenset([*conventions.ordinary, *abbreviations])  # only look like code
+        self._spelling = truecaser.spelling
+        self._structure = Structure(conventions, truecaser.is_ordinary, knows_phrases=knows_phrases)
+        self._known = frozenset(conventions.characters + " ") - frozenset(RESERVED)
+        self._unseen = _unseen(conventions.characters)
 
-    def __init__(self, characters: str, ordinary: Iterable[str]) -> None:
-        self._ordinary = frozenset(ordinary)
-        self._known = frozenset(characters + " ") - frozenset(RESERVED)
-        self._unseen = _unseen(characters)
-
-    def find(self, line: str) -> list[Span]:
-        """The protected spans of `line`, in order."""
+    def find(self, line: str, *, every_mark: bool = False) -> list[Span]:
+        """The protected spans of `line`, in order. `every_mark` adds those that the model knows."""
         if self._known.issuperset(line) and not _may_hold_code(line):
             return []
-        found: list[tuple[int, int, SpanKind]] = []
-        done = 0
-        for match in CODE.finditer(line):
-            if self._ordinary.isdisjoint((match[0], match[0][0])):
-                found += self._strange(line, done, match.start())
-                found.append((match.start(), match.end(), match.lastgroup))
-                done = match.end()
-        found += self._strange(line, done, len(line))
-        return [
-            Span(start, text := line[start:end], text, kind)
-            for start, end, kind in _joined(line, found)
-        ]
+        code = [_span(match) for match in CODE.finditer(line) if self._is_code(match)]
+        found, done = [], 0
+        for span in self._structure.add_to(line, code, every_mark=every_mark):
+            found += [*map(_span, self._unseen.finditer(line, done, span.start)), span]
+            done = span.end
+        return _joined(line, [*found, *map(_span, self._unseen.finditer(line, done))])
 
-    def _strange(self, line: str, start: int, end: int) -> list[tuple[int, int, SpanKind]]:
-        return [
-            (*match.span(), match.lastgroup) for match in self._unseen.finditer(line, start, end)
-        ]
+    def _is_code(self, match: "regex.Match[str]") -> bool:
+        if dotted := match["dotted"]:  # `config.yaml` is, but not `i.e` or `sleeps.he`
+            first, *_, last = parts = dotted.split(".")
+            is_prose = all(0 < len(part) < 2 or self._spelling(part) for part in parts)
+            is_short = len(first) == 1 and len(last) < 3
+            if (is_prose or is_short) and last not in _USUAL_ENDINGS:
+                return False
+        return self._ordinary.isdisjoint((match[0], match[0][0]))
+
+
+def _span(match: "regex.Match[str]") -> Span:
+    return Span(match.start(), match[0], match[0], match.lastgroup)
 
 
 def _may_hold_code(line: str) -> bool:
@@ -145,17 +185,18 @@ def _unseen(characters: str) -> "regex.Pattern[str]":
     return regex.compile(patterns, regex.V1)
 
 
-def _joined(line: str, found: list[tuple[int, int, SpanKind]]) -> list[tuple[int, int, SpanKind]]:
+def _joined(line: str, found: list[Span]) -> list[Span]:
     """Neighbours such as `%d/%d` or a row of emoji travel as one."""
-    joined: list[tuple[int, int, SpanKind]] = []
-    for start, end, kind in found:
-        across = kind == "word" and [each[2] for each in joined[-2:]] == ["word", "symbol"]
-        if across and _GLUE.fullmatch(line, joined[-2][1], start):
+    joined: list[Span] = []
+    for span in found:
+        across = span.kind == "word" and [each.kind for each in joined[-2:]] == ["word", "symbol"]
+        if across and _GLUE.fullmatch(line, joined[-2].end, span.start):
             joined.pop()
-        alike = joined and kind == joined[-1][2] and kind in ("word", "symbol")
-        if alike and _GLUE.fullmatch(line, joined[-1][1], start):
-            start = joined.pop()[0]
-        joined.append((start, end, kind))
+        alike = joined and span.kind == joined[-1].kind and span.kind in ("word", "symbol")
+        if alike and _GLUE.fullmatch(line, joined[-1].end, span.start):
+            start = joined.pop().start
+            span = Span(start, text := line[start : span.end], text, span.kind)
+        joined.append(span)
     return joined
 
 
@@ -175,8 +216,9 @@ def tag_pairs(spans: Sequence[Span]) -> dict[Span, Span]:
 
 def _tag_name(span: Span) -> str:
     """Opaque codes all have one name, so each closes the last that opened."""
-    opaque = span.source.endswith(("/>", "X]"))
-    return "" if opaque else str(_TAG_NAME.search(span.source)[0].lower())
+    if span.mark or span.source.endswith(("/>", "X]")):
+        return span.mark
+    return str(_TAG_NAME.search(span.source)[0].lower())
 
 
 def in_order(source: Sequence[Span], output: Sequence[Span]) -> list[Span]:

@@ -21,7 +21,11 @@ WORD = regex.compile(rf"{_INNER}++(?:(?:['’-]|(?<=\d)[.,:](?=\d)){_INNER}++)*+
 NAME = regex.compile(
     r"(?<![\p{Ll}\p{Lu}\p{M}])(?:O['’])?\p{Lu}[\p{LC}\p{M}]++(?:-\p{Lu}[\p{LC}\p{M}]++)*+"
 )
+# Dr, Mrs, Mme or Sra: a word without a vowel, or one of the commonest others.
+TITLE = regex.compile(r"[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{1,3}|Ml{2}es?|Mmes?|Srt?a|Dra|Prof")
 NUMBER = regex.compile(r"\d++(?:[.,:]\d++|[ \u00a0\u202f]\d{3}(?!\d))*+")
+
+WIDE_MARK = regex.compile("[。！？，；：、」』）]")  # its glyph has the space in it
 
 _BREAK = regex.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _WIDE = regex.compile(rf"[{UNSPACED}\u3000-\u303f\uff00-\uffef]")

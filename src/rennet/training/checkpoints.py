@@ -19,6 +19,7 @@ from rennet.errors import Error
 from rennet.files import atomic_write
 from rennet.fingerprints import distinct, fingerprints
 from rennet.folder import Manifest, SavedModel, Weights
+from rennet.text.lexicon import Lexicon
 from rennet.tokens.tokenizer import Tokenizer
 from rennet.tokens.vocabulary import open_vocabulary
 
@@ -134,6 +135,11 @@ class CheckpointWriter:
             manifest = self.manifest.model_copy(update={"files": files, **changes})
             folder.commit(self.path, manifest)
         self.manifest = manifest
+
+    def save_lexicon(self, lexicon: Lexicon) -> None:
+        with self.writing():
+            stored = folder.store(self.path, "lexicon", ".json", bytes(lexicon))
+        self.save({}, files=self.manifest.files | {"lexicon": stored})
 
     def log(self, row: Mapping[str, Any]) -> None:
         with self.writing(), (self.path / folder.METRICS).open("a", encoding="utf-8") as file:

@@ -57,9 +57,9 @@ class Exploration(NamedTuple):
 def explore(pipeline: Pipeline, text: str, *, n_best: int = 1) -> Exploration:
     """The translation of `text`, which may have several lines, sentence by sentence."""
     (annotated,) = pipeline.run([text], Options(n_best=n_best, attention=True))
-    joined, starts = annotated.join(annotated.best)
+    joined, starts = pipeline.join(annotated, annotated.best)
     passages = (
-        Passage(each.start, start, _views(pipeline, text[each.start : each.end], each.outputs))
+        Passage(each.start, start, _views(pipeline, each.source, each.outputs))
         for each, start in zip(annotated.segments, starts, strict=True)
     )
     return Exploration(joined, tuple(passages))

@@ -1,7 +1,8 @@
 """A text's way through the model, from top to bottom of `Pipeline.run`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import regex
 
@@ -16,17 +17,21 @@ from rennet.text.annotation import (
     Span,
 )
 from rennet.text.casing import Truecaser
-from rennet.text.copies import Copies, intact, invents
+from rennet.text.copies import Copies
+from rennet.text.lookalikes import Lookalikes
+from rennet.text.numbers import NumberFormats
 from rennet.text.postprocessing import Postprocessor, as_it_stands
 from rennet.text.preprocessing import Preprocessor
 from rennet.text.sentences import Boundaries, split
 from rennet.text.spans import SpanFinder
 from rennet.text.writing import LETTER, one_line
 from rennet.tokens.reserved import HOLE, RESERVED, SLOTS
-from rennet.translate.confidence import confidence
-from rennet.translate.glossary import Glossary, holds
+from rennet.translate.checks import Checks
+from rennet.translate.confidence import confidence, doubt_below, fault_cost, lone_word_answer
+from rennet.translate.glossary import Glossary
 from rennet.translate.memory import Entries, TranslationMemory, read_entries
 from rennet.translate.raw import RawTranslator
+from rennet.translate.strangeness import NOTE, Strangeness
 
 MIN_LIMIT = 80  # characters of a segment, however short the corpus's sentences are
 _AT_A_TIME = 2000  # texts or segments whose hypotheses are held at once
@@ -60,18 +65,23 @@ class Pipeline:
         self.saved, self.raw, self._conventions = saved, raw, conventions
         self.sentences = sentences = manifest.job == "sentences"  # or else single words
         self._slots = SLOTS if manifest.knows_slots else ""
-        self._finder = (
-            SpanFinder(conventions.characters, conventions.ordinary) if sentences else None
-        )
+        self.truecaser = truecaser = Truecaser(conventions, saved.lexicon)
+        self._lookalikes = Lookalikes(conventions.characters)
+        finder = SpanFinder(conventions, truecaser, knows_phrases=bool(saved.lexicon.words))
+        self._finder = finder if sentences else None
         splits = sentences and not conventions.several_sentences
         self._boundaries = Boundaries(conventions, manifest.source_language) if splits else None
         self._limit = max(manifest.max_characters, MIN_LIMIT)
-        self._copies = Copies(conventions)
-        self.truecaser = Truecaser(conventions)
-        self.preprocess = Preprocessor(
-            conventions, self.truecaser, self._slots, sentences=sentences
+        formats = NumberFormats(*(manifest.languages if sentences else (None, None)))
+        self._checks = Checks(
+            Copies(conventions, truecaser, saved.lexicon, formats) if self._slots else None,
+            partial(self.spans, every_mark=True) if conventions.marks.strip("'") else None,
         )
-        self._postprocess = Postprocessor(conventions, self.truecaser, sentences=sentences)
+        self.preprocess = Preprocessor(conventions, truecaser, self._slots, sentences=sentences)
+        self._postprocess = Postprocessor(conventions, truecaser, formats, sentences=sentences)
+        self._cost = partial(fault_cost, saved.lexicon) if saved.lexicon.words else None
+        self._strangeness = Strangeness(saved)
+        self._doubt = doubt_below(manifest.scores.get("chrf", 100))
         self._glossary, self.memory = None, None
         if glossary is not None:
             terms = read_entries(glossary, manifest.languages, encoding)
@@ -89,11 +99,15 @@ class Pipeline:
 
     def annotate(self, text: str, *, raw: bool = False) -> AnnotatedText:
         """Find each line's protected spans, split it, and look its segments up in the memory."""
+        if self.sentences and not raw:
+            text = self._lookalikes.removed(text)
         if not text.isprintable():
             text = _LINE.sub(lambda line: one_line(line[0]), text)
-        lines = (Segment(line.start(), line[0]) for line in _LINE.finditer(text) if line[0].strip())
-        found = (each for line in lines for each in ([line] if raw else self._segments(line)))
-        return AnnotatedText(text, list(found))
+        lines = [Segment(line.start(), line[0]) for line in _LINE.finditer(text) if line[0].strip()]
+        if raw:
+            return AnnotatedText(text, lines)
+        segments = [each for line in lines for each in self._segments(line)]
+        return AnnotatedText(text, segments, _changed_between(lines, segments))
 
     def translate_segments(
         self, segments: Sequence[Segment], options: Options, prefix: str = ""
@@ -103,6 +117,7 @@ class Pipeline:
         Glossary terms, names and numbers are first left in place, since the model writes best
         around a word that it can read. They go in slots if the output lacks one or invents one.
         """
+        self._translate_asides(segments, options)
         for segment in segments:
             if options.raw:
                 segment.model_input = ModelInput(segment.source, segment.source)
@@ -110,16 +125,26 @@ class Pipeline:
                 hidden = _hidden_at_first(segment.spans, prefix)
                 segment.model_input = self.preprocess(segment.source, hidden)
             else:
-                segment.outputs = [self._postprocess.without_model(segment)]
+                segment.outputs = segment.outputs or [self._postprocess.without_model(segment)]
         searched = [segment for segment in segments if segment.model_input]
         self._search(searched, options, prefix)
-        if not options.raw:
-            self._search([each for each in searched if self._needs_retry(each)], options, prefix)
+        if options.raw:
+            return
+        if not prefix:
+            self._ask_lexicon(searched, options)
+        failed = [each for each in searched if self._checks.fails(each)]
+        self._translate_asides(failed, options)
+        for segment in failed:
+            segment.model_input = self.preprocess(segment.source, segment.spans)
+        self._search(failed, options, prefix)
 
     def translation(self, text: AnnotatedText, outputs: Sequence[Output]) -> str:
         """The whole text's translation, given an output for each of its segments."""
-        joined, _ = text.join(outputs)
+        joined, _ = self.join(text, outputs)
         return joined.strip(" \t") if joined.isspace() or not self.sentences else joined
+
+    def join(self, text: AnnotatedText, outputs: Sequence[Output]) -> tuple[str, list[int]]:
+        return text.join(outputs, self._conventions.spaced_marks)
 
     def drafts(self, texts: Sequence[str], options: Options = Options()) -> list[Draft]:
         """For a caller that needs no alternatives and no attention."""
@@ -128,18 +153,25 @@ class Pipeline:
         return [self.draft(text, text.best) for text in done]
 
     def draft(self, text: AnnotatedText, outputs: Sequence[Output]) -> Draft:
+        """Its confidence is the mean of its segments', but one doubtful segment is enough."""
         sizes = [len(segment.source) for segment in text.segments]
         trusted = sum(size * output.confidence for size, output in zip(sizes, outputs, strict=True))
-        sure = trusted / sum(sizes) if sizes else 1.0
-        return Draft(self.translation(text, outputs), sure, "model", sure < 0.5)
+        origins = {output.origin for output in outputs}
+        return Draft(
+            self.translation(text, outputs),
+            trusted / sum(sizes) if sizes else 1.0,
+            next(iter(origins)) if len(origins) == 1 else "model",
+            any(output.confidence < self._doubt for output in outputs),
+            next((output.note for output in outputs if output.note), ""),
+        )
 
     def translate(self, texts: Sequence[str], options: Options = Options()) -> list[str]:
         return [draft.text for draft in self.drafts(texts, options)]
 
-    def spans(self, line: str) -> tuple[Span, ...]:
+    def spans(self, line: str, *, every_mark: bool = False) -> tuple[Span, ...]:
         """The protected spans of a line, and its glossary terms."""
         if self._finder:
-            spans = self._finder.find(line)
+            spans = self._finder.find(line, every_mark=every_mark)
         else:  # in a word list, only our own reserved characters are protected
             spans = [Span(m.start(), m[0], m[0], "word") for m in _RESERVED.finditer(line)]
         return tuple(self._glossary.add_to(line, spans) if self._glossary else spans)
@@ -155,10 +187,10 @@ class Pipeline:
         return segments
 
     def _recall(self, segment: Segment) -> bool:
-        """If the memory has the segment, make it one span whose text is the stored translation."""
         text = self.memory.exact(segment.source) if self.memory else None
         if text is not None:
             segment.spans = (Span(0, segment.source, text, "word"),)
+            segment.outputs = [Output(text, 1.0, origin="memory")]
         return text is not None
 
     def _needs_model(self, segment: Segment) -> bool:
@@ -186,38 +218,57 @@ class Pipeline:
                 attention=attention,
                 batch_size=options.batch_size,
                 prefixes=[start for _, start in group] if prefix else None,
+                cost=None if options.raw else self._cost,
             )
             for equals, hypotheses in zip(group.values(), found, strict=True):
                 for segment in equals:
                     segment.outputs = [self._output(segment, each, options) for each in hypotheses]
 
     def _output(self, segment: Segment, written: ModelOutput, options: Options) -> Output:
-        sure = confidence(self._conventions, written)
+        sure = confidence(self._conventions, self.saved.lexicon, written)
         if options.raw:
             return as_it_stands(segment, written, sure, attention=options.attention)
-        return self._postprocess(segment, written, sure, attention=options.attention)
+        if not any(s.kind == "term" for s in segment.spans) and self._strangeness.is_strange(
+            written
+        ):
+            return self._postprocess.without_model(segment)._replace(confidence=0.0, note=NOTE)
+        output = self._postprocess(segment, written, sure, attention=options.attention)
+        return output._replace(written=written)
 
-    def _needs_retry(self, segment: Segment) -> bool:
-        """Drop the outputs that lack a term, name or number. If the best did, set a new input."""
-        first, best = segment.model_input, segment.outputs[0]
-        assert first
-        terms = [span for span in segment.spans if span.kind == "term"]
-        names = first.casing.style in ("plain", "uncapitalised")
-        copies = self._copies.find(segment, best.text, names=names) if self._slots else []
-        segment.outputs = [
-            each
-            for each in segment.outputs
-            if holds(each.text, terms)
-            and intact(each.text, copies)
-            and not invents(each.text, copies, segment.source)
+    def _translate_asides(self, segments: Sequence[Segment], options: Options) -> None:
+        """Each on its own, so that neither it nor its sentence disturbs the other."""
+        asides = [span for each in segments for span in each.spans if span.kind == "aside"]
+        if not asides:
+            return
+        plain = replace(options, n_best=1, attention=False)
+        drafts = dict(
+            zip(asides, self.drafts([s.source[1:-1] for s in asides], plain), strict=True)
+        )
+        for segment in segments:
+            segment.spans = tuple(
+                _filled(span, drafts[span]) if span in drafts else span for span in segment.spans
+            )
+
+    def _ask_lexicon(self, segments: Sequence[Segment], options: Options) -> None:
+        """For a word alone, the corpus's own translation beats a guess."""
+        asked = [
+            (segment, *answer)
+            for segment in segments
+            if segment.model_input and not segment.spans and (written := segment.outputs[0].written)
+            if (answer := lone_word_answer(self.saved.lexicon, self._conventions, written))
         ]
-        if segment.outputs and segment.outputs[0] is best:
-            second = None if terms else self.preprocess.as_common_word(first, best.text)
-        else:
-            segment.protect(copies)
-            second = self.preprocess(segment.source, segment.spans)
-        segment.model_input = second or first
-        return second is not None
+        found = self.raw.translate(
+            [segment.model_input.text for segment, *_ in asked if segment.model_input],
+            beam=1,
+            attention=options.attention,
+            prefixes=[text for _, text, _ in asked],
+            whole=True,
+        )
+        for (segment, _, chance), (written,) in zip(asked, found, strict=True):
+            best = self._postprocess(segment, written, chance, attention=options.attention)
+            others = [each for each in segment.outputs if each.text != best.text]
+            best = best._replace(score=segment.outputs[0].score)
+            segment.outputs = [best, *others][: options.n_best]
 
 
 def open_pipeline(
@@ -234,6 +285,25 @@ def open_pipeline(
     saved = open_ensemble(path)
     raw = RawTranslator.open(*saved, engine=engine, threads=threads, device=device, exact=exact)
     return Pipeline(saved[0], raw, glossary=glossary, memory=memory)
+
+
+def _changed_between(lines: Sequence[Segment], segments: Sequence[Segment]) -> list[Span]:
+    """Such as the quotes around a whole sentence, which the target may write differently."""
+    changed = [
+        replace(span, start=line.start + span.start)
+        for line in lines
+        for span in line.spans
+        if span.mark and span.text != span.source
+    ]
+    inside = (
+        {each.start + span.start for each in segments for span in each.spans} if changed else ()
+    )
+    return [span for span in changed if span.start not in inside]
+
+
+def _filled(aside: Span, inside: Draft) -> Span:
+    text = aside.source[0] + inside.text + aside.source[-1]
+    return replace(aside, text=text, confidence=inside.confidence)
 
 
 def _hidden_at_first(spans: Sequence[Span], prefix: str) -> list[Span]:

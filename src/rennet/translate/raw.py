@@ -1,7 +1,7 @@
 """A model's own output, with no handling of the text around it: into pieces, search, and back."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Self
@@ -86,10 +86,13 @@ class RawTranslator:
         attention: bool = False,
         batch_size: int | None = None,
         prefixes: Sequence[str] | None = None,
+        whole: bool = False,
+        cost: Callable[[str, str], float] | None = None,
     ) -> list[list[ModelOutput]]:
         """For each source, up to `n_best` hypotheses, each of which starts with its prefix.
 
-        A prefix ends with a whole word.
+        A prefix ends with a whole word, or with `whole` is all of the output. The `cost` of a
+        source and an output is taken off that output's score.
         """
         beam = max(self.search.beam, n_best) if beam is None else beam
         _check_sizes(n_best, beam, batch_size)
@@ -98,6 +101,13 @@ class RawTranslator:
         pointed = [self.tokenizer.source_text(source) for source in sources]
         starts = prefixes or [""] * len(sources)
         inputs = [self._input(*each, start) for each, start in zip(pointed, starts, strict=True)]
+        if whole:
+            inputs = [each._replace(limit=len(each.prefix), not_next=()) for each in inputs]
+        if cost and beam > 1:
+            costs = (
+                partial(self._cost, cost, s, p[1]) for s, p in zip(sources, pointed, strict=True)
+            )
+            inputs = [each._replace(cost=its) for each, its in zip(inputs, costs, strict=True)]
         outputs: list[list[ModelOutput]] = [[] for _ in sources]
 
         def decode(rows: list[int]) -> None:
@@ -149,6 +159,16 @@ class RawTranslator:
         sets = _sign_sets(text, copies) if tokenizer.copying else ()
         given = SearchInput([*pieces, END], limit + len(forced), forced, *sets)
         return given._replace(not_next=self._continuations(start)) if start else given
+
+    def _cost(
+        self,
+        cost: Callable[[str, str], float],
+        source: str,
+        copies: dict[str, str],
+        pieces: list[int],
+    ) -> float:
+        surfaces = self.tokenizer.target.surfaces(pieces[:-1])
+        return cost(source, "".join([copies.get(each, each) for each in surfaces]))
 
     def _continuations(self, prefix: str) -> list[int]:
         """The pieces that would make a prefix's last word longer."""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from rennet.errors import Error
 from rennet.heatmap.picture import Heatmap
 from rennet.heatmap.svg import svg
-from rennet.text.annotation import ModelOutput, Token
+from rennet.text.annotation import Draft, ModelOutput, Token
 from rennet.text.words import Word, between, words
 
 MAX_CELLS = 4_000_000  # of one attention matrix, which grows with the square of the text
@@ -40,6 +40,7 @@ class Translation:
         default=None, repr=False, compare=False
     )
     _look_up: Callable[[], Match | None] | None = field(default=None, repr=False, compare=False)
+    _draft: Draft | None = field(default=None, repr=False, compare=False)
     _spelt: bool = field(default=False, repr=False, compare=False)  # a word, drawn by its pieces
 
     def __str__(self) -> str:
@@ -94,6 +95,11 @@ class Translation:
         """A copy cannot take the translator along, so it takes the answers."""
         answers = {"_attended": self._attended, "match": self.match}
         return self.__dict__ | answers | {"_attend": None, "_look_up": None}
+
+
+def draft_of(translation: Translation) -> Draft:
+    """What the commands say of a translation beyond its public fields."""
+    return translation._draft or Draft(translation.text, translation.confidence)  # noqa: SLF001
 
 
 def _diagonal(blocks: Sequence[NDArray[np.float32]]) -> NDArray[np.float32]:

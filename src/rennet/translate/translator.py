@@ -90,13 +90,13 @@ class Translator:
         memory = None if options.raw else self._pipeline.memory
         sources = [segment.source for segment in text.segments]
         scores = [output.score for output in outputs if output.score is not None]
-        sizes = list(map(len, sources))
-        trusted = sum(size * output.confidence for size, output in zip(sizes, outputs, strict=True))
+        draft = self._pipeline.draft(text, outputs)
         return Translation(
             source,
-            self._pipeline.translation(text, outputs),
+            draft.text,
             sum(scores) / len(scores) if scores else 0.0,
-            trusted / sum(sizes) if sizes else 1.0,
+            draft.confidence,
+            _draft=draft,
             _sentences=_attended(outputs),
             _attend=None if options.attention else partial(self._attend, source, options, rank),
             _look_up=partial(memory.nearest_to_any, source, sources)

@@ -10,10 +10,11 @@ from rennet.tokens.word_links import find_links
 from rennet.training.data.batches import epoch_batches
 from rennet.training.data.bpe_dropout import BpeDropout
 from rennet.training.data.copy_examples import copy_examples
+from rennet.training.data.linked import LinkedCorpus
 
 
 def test_copy_examples_have_the_same_slots_on_both_sides(pairs):
-    examples = copy_examples(*zip(*pairs, strict=True), seed=1)
+    examples = copy_examples(LinkedCorpus(*zip(*pairs, strict=True), seed=1), seed=1)
     slots = [[sorted(c for c in side if c in SLOTS) for side in pair] for pair in examples]
     assert any(source for source, _ in slots)
     assert all(source == target == sorted(set(source)) for source, target in slots)

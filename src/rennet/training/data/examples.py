@@ -9,9 +9,12 @@ import regex
 
 from rennet.corpus.pairs import Corpus
 from rennet.folder import Manifest
+from rennet.text.lexicon import Lexicon
 from rennet.tokens.tokenizer import EncodedPairs, Tokenizer
 from rennet.tokens.word_links import find_links
 from rennet.training.data.copy_examples import copy_examples
+from rennet.training.data.linked import LinkedCorpus, Pair
+from rennet.training.data.phrase_examples import phrase_examples
 from rennet.training.progress import Progress
 
 _CLOSED = regex.compile(r"(?r)[\p{Po}\p{Pf}][\p{Pe}\p{Pi}]*$")
@@ -19,26 +22,30 @@ _JOINED_SHARE = 0.5  # of the pairs get a partner
 _MAX_JOINED_CHARACTERS = 250  # of a side: longer pairs teach enough as they are
 
 
+def made_up_pairs(corpus: Corpus, manifest: Manifest) -> tuple[list[Pair], Lexicon | None]:
+    """With the lexicon, which rests on the same word links. A resumed run gets the same again."""
+    settings, seed = manifest.settings, manifest.run.seed
+    pairs = joined_pairs(corpus.sources, corpus.targets, seed) if settings.recipe.joined else []
+    if not settings.text.copying:
+        return pairs, None
+    linked = LinkedCorpus(corpus.sources, corpus.targets, seed)
+    pairs += copy_examples(linked, seed) + phrase_examples(linked, manifest.conventions, seed)
+    return pairs, linked.lexicon
+
+
 def make_examples(
     corpus: Corpus,
-    taught: Sequence[tuple[str, str]],
+    extra: Sequence[Pair],
     manifest: Manifest,
     tokenizer: Tokenizer,
     threads: int,
     progress: Progress,
 ) -> EncodedPairs:
-    """`taught` are the teachers' pairs. Nothing else is left to chance, so a resumed run agrees."""
-    sources, targets, settings, run = (
-        corpus.sources,
-        corpus.targets,
-        manifest.settings,
-        manifest.run,
+    settings, run = manifest.settings, manifest.run
+    sources, targets = (
+        corpus.sources + [s for s, _ in extra],
+        corpus.targets + [t for _, t in extra],
     )
-    extra = copy_examples(sources, targets, run.seed) if tokenizer.copying else []
-    if settings.recipe.joined:
-        extra += joined_pairs(sources, targets, run.seed)
-    extra += taught
-    sources, targets = sources + [s for s, _ in extra], targets + [t for _, t in extra]
 
     def report(done: int) -> None:
         progress.status(f"Cutting into pieces: {done:,} pairs", done / len(sources))

@@ -48,7 +48,7 @@ def finish(writer: CheckpointWriter, dev: Corpus, *, threads: int, clock: Clock)
     changes = {
         "settings": settings,
         "scores": figures,
-        "conventions": calibrate(manifest.conventions, sentences, references),
+        "conventions": calibrate(manifest.conventions, saved.lexicon, sentences, references),
         "run": manifest.run.model_copy(update={"finished": True, "seconds": clock.read()}),
     }
     with writer.writing():

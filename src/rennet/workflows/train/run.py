@@ -21,7 +21,7 @@ from rennet.corpus.split import Split, split_pairs
 from rennet.errors import Error, require_torch
 from rennet.folder import Manifest
 from rennet.training.checkpoints import CheckpointWriter, claim, last_checkpoint
-from rennet.training.data.examples import make_examples
+from rennet.training.data.examples import made_up_pairs, make_examples
 from rennet.training.distillation import require_same_languages, teachers_pairs
 from rennet.training.progress import Progress
 from rennet.training.recipe import UNTIMED, Speed
@@ -228,8 +228,12 @@ class TrainingRun:
         taught = teachers_pairs(
             self.request.teachers, split.train, manifest.run, self.threads, self.progress
         )
+        made_up, lexicon = made_up_pairs(split.train, manifest)
+        if writer and lexicon and "lexicon" not in manifest.files:
+            init = self.request.init
+            writer.save_lexicon(init.lexicon.extended(lexicon) if init else lexicon)
         data = make_examples(
-            split.train, taught, manifest, start.tokenizer, self.threads, self.progress
+            split.train, made_up + taught, manifest, start.tokenizer, self.threads, self.progress
         )
         fit(start, data, split.dev, self._ranks, writer, self.clock, self.progress, self.stops)
 

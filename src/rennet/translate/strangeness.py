@@ -1,0 +1,53 @@
+"""Telling junk, and text in another language, from the source language.
+
+A vocabulary is a code that was fitted to its language. It makes that language shorter than its
+letters alone would, and any other text longer.
+"""
+
+import math
+
+from rennet.folder import SavedModel
+from rennet.text.annotation import ModelOutput
+from rennet.text.lexicon import LINKED_WORD
+from rennet.text.writing import spaced
+from rennet.tokens.vocabulary import Subwords, Vocabulary
+
+NOTE = "it does not look like the source language"
+_UNSPELT = 275  # pieces of a vocabulary that are bytes or reserved
+_UNSURE = 0.8  # a mean probability. A model that is surer has learnt such strings as its job
+_SOME_UNKNOWN, _MOST_UNKNOWN = 0.4, 0.6  # shares of the words
+
+
+class Strangeness:
+    def __init__(self, saved: SavedModel) -> None:
+        conventions = saved.manifest.conventions
+        self._saved, self._common = saved, frozenset(conventions.words.lower().split())
+        letters = {each.lower() for each in conventions.characters if each.isalpha()}
+        self._letter_cost = math.log(max(len(letters), 30))
+        self._applies = bool(letters) and isinstance(saved.source, Subwords)
+
+    def is_strange(self, written: ModelOutput) -> bool:
+        """Of the source of `written`. Names and numbers belong to no language."""
+        found = LINKED_WORD.findall(written.source) if self._applies else ()
+        words = [w.lower() for at, w in enumerate(found) if not at or w == w.lower()]
+        words = [word for word in words if not word[0].isdigit() and spaced(word[0])]
+        unknown = sum(not self._is_known(word) for word in words) / max(len(words), 1)
+        if unknown < _SOME_UNKNOWN:
+            return False
+        text = " ".join(words)
+        if len(text) == 1:
+            return text != text.upper()
+        own, size = _cost(self._saved.source, text), len(text) + 1
+        chance = size**-0.5  # a short text must be stranger, to be sure
+        if _cost(self._saved.target, text) < 0.9 * (1 - chance) * own:
+            return True
+        is_junk = own > (0.95 + 1.2 * chance) * size * self._letter_cost
+        return is_junk and unknown > _MOST_UNKNOWN and written.mean_probability < _UNSURE
+
+    def _is_known(self, word: str) -> bool:
+        return word in self._common or (len(word) > 1 and word in self._saved.lexicon.words)
+
+
+def _cost(vocabulary: Vocabulary, text: str) -> float:
+    """In nats."""
+    return len(vocabulary.encode([text])[0]) * math.log(max(len(vocabulary) - _UNSPELT, 30))
