@@ -121,6 +121,8 @@ class Text(Section):
     classic_subset: bool = False
     fold: str = ""  # source characters that are read as their plain twins
     copying: bool = True
+    truecasing: bool = True  # a word that may be copied is read in lower case, if that is one piece
+    access_keys: bool = True  # they are taken out of the pairs
 
     @model_validator(mode="after")
     def _refuse_nonsense(self) -> Self:

@@ -26,8 +26,12 @@ def distinct(*parts: Fingerprints) -> Fingerprints:
     return joined[np.unique(_numbers(joined), return_index=True)[1]]
 
 
+def are_among(texts: Sequence[str], seen: Fingerprints) -> list[bool]:
+    return list(np.isin(_numbers(fingerprints(texts)), _numbers(seen)).tolist())
+
+
 def count_among(texts: Sequence[str], seen: Fingerprints) -> int:
-    return int(np.isin(_numbers(fingerprints(texts)), _numbers(seen)).sum())
+    return sum(are_among(texts, seen))
 
 
 def _numbers(rows: Fingerprints) -> NDArray[np.uint64]:

@@ -32,21 +32,36 @@ FORMAT = 2
 BUNDLED = Path(__file__).parent / "bundled"
 MANIFEST, METRICS, REPORT, DROPPED = "manifest.json", "metrics.jsonl", "report.html", "dropped.tsv"
 LOCK = ".training.lock"
+REVERSE = "reverse"  # the folder of the other direction, inside that of a model that has both
+DRAFT = "draft"  # that of a model which translates monolingual text, until it has done so
 CARD = "CARD.md"  # written by whoever shares a model
 
 _STORED = re.compile(
-    r"(weights|checkpoint|source|target|seen|lexicon)-[0-9a-f]{12}\.(safetensors|model|json)"
+    r"(weights|checkpoint|source|target|seen|lexicon|made)-[0-9a-f]{12}\.(safetensors|model|json|gz)"
 )
 _MEMBER = "member"  # then its number and a dot, before the names of all but the first's arrays
 _READ_ATTEMPTS = 5
 
 Weights = dict[str, NDArray[Any]]
+AdditionKind = Literal["extra", "words", "source text", "target text"]
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 
 
 class Stored(Section):
     name: str
     sha256: str
+
+
+class Contribution(Section):
+    """What a run made of a file that it was given beside its main corpus."""
+
+    name: str
+    kind: AdditionKind
+    count: int  # of its pairs or sentences that are in use
+    per_epoch: int  # how many of them an epoch takes
+    weight: float  # how much text that is, against the main corpus
+    gain: float | None  # on the dev set, in nats for each word, by counting
+    helps: bool
 
 
 class Run(Section):
@@ -63,6 +78,7 @@ class Run(Section):
     steps: int = 0
     epoch: int = 0
     batch: int = 0  # the next one, within the epoch
+    closing: bool = False  # the epochs now have the main corpus alone
     pairs: int = 0
     seconds: float = 0.0
     progress: float = 0.0  # the share of the budget that is spent
@@ -91,6 +107,8 @@ class Manifest(Section):
     knows_slots: bool  # it saw enough copy examples to be trusted with them
     conventions: Conventions = _stored_as("habits", "conventions")
     pair_counts: dict[str, int] = _stored_as("account", "pair_counts")  # by what became of them
+    additions: tuple[Contribution, ...] = ()
+    both_ways: bool = False
     run: Run
     scores: dict[str, float | str] = Field(default_factory=dict)
     files: dict[str, Stored] = Field(default_factory=dict)
@@ -127,7 +145,7 @@ class SavedModel:
             return [read_arrays(self.path, self.manifest, "seen")["sources"].reshape(-1, SIZE)]
 
 
-def open_model(path: str | PathLike[str] | None = None) -> SavedModel:
+def open_model(path: str | PathLike[str] | None = None, *, reverse: bool = False) -> SavedModel:
     """Read and check a model. A trainer may commit meanwhile; then the new commit is read.
 
     The word `bundled` names the bundled model, unless there is such a folder.
@@ -135,6 +153,8 @@ def open_model(path: str | PathLike[str] | None = None) -> SavedModel:
     folder = BUNDLED if path is None else Path(path)
     if str(folder) == BUNDLED.name and not folder.exists():
         folder = BUNDLED
+    if reverse:
+        folder = _other_direction(folder)
     manifest = read_manifest(folder)
     for _ in range(_READ_ATTEMPTS):
         try:
@@ -146,10 +166,19 @@ def open_model(path: str | PathLike[str] | None = None) -> SavedModel:
     return _open(folder, manifest)
 
 
-def open_ensemble(paths: Paths | None) -> list[SavedModel]:
+def _other_direction(folder: Path) -> Path:
+    if not read_manifest(folder).both_ways:
+        name = "the bundled model" if folder == BUNDLED else folder
+        raise Error(f"{name} translates one way only. For --reverse, train with --both-ways.")
+    if (folder / REVERSE).is_symlink():
+        raise Error(f"{folder / REVERSE} points outside its folder.")
+    return folder / REVERSE
+
+
+def open_ensemble(paths: Paths | None, *, reverse: bool = False) -> list[SavedModel]:
     """Models that can decode as one. With no path, the bundled model alone."""
     listed = [paths] if isinstance(paths, str | PathLike) else paths or ()
-    first, *others = [open_model(path) for path in listed] or [open_model()]
+    first, *others = [open_model(path, reverse=reverse) for path in list(listed) or [BUNDLED]]
     for other in others:
         if not first.tokenizer.agrees_with(other.tokenizer):
             raise Error(
@@ -196,10 +225,11 @@ def read_manifest(folder: Path) -> Manifest:
 def _migrated(fields: Any) -> Any:
     """In format 1 the one seed chose the split too, and confidence rested on other features.
 
-    The newer settings are off by default.
+    All newer settings are off.
     """
     if fields["format"] == 1 and "seed" in fields.get("run", ()):
         fields["run"]["split_seed"] = fields["run"]["seed"]
+        fields["settings"]["text"] |= {"truecasing": False, "access_keys": False}
         fields.get("habits", {}).pop("confidence", None)
     return fields
 

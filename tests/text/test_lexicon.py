@@ -33,7 +33,7 @@ def test_counting_finds_each_words_translation_whatever_the_order(linked):
 )
 def test_a_dropped_or_invented_word_shows(linked, output, dropped, invented):
     found = linked.lexicon.faults(words_of("Le chat noir voit un Rex."), words_of(output))
-    assert found == pytest.approx((dropped, invented), abs=0.1)
+    assert found[:2] == pytest.approx((dropped, invented), abs=0.1)
 
 
 def test_phrase_examples_are_true_and_written_as_the_model_will_read_them(linked, pairs):
@@ -44,7 +44,7 @@ def test_phrase_examples_are_true_and_written_as_the_model_will_read_them(linked
     assert phrases
     for source, target in phrases.items():
         assert source[0].isupper() and source[-1] == target[-1] == "."
-        assert linked.lexicon.faults(words_of(source), words_of(target)) == (0, 0)
+        assert linked.lexicon.faults(words_of(source), words_of(target)) == (0, 0, 0)
         assert len(source.split()) == len(target.split())
 
 

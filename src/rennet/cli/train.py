@@ -34,6 +34,28 @@ Teachers = Annotated[
         rich_help_panel="More options",
     ),
 ]
+Extra = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="DATA",
+        help="Pairs of another kind, spelling or sister language to learn from. May be repeated.",
+    ),
+]
+Words = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="FILE", help="A dictionary: any bilingual file, LIFT or Toolbox. May be repeated."
+    ),
+]
+Monolingual = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="FILE", help="Text in either language, with no translation. May be repeated."
+    ),
+]
+BothWays = Annotated[
+    bool, typer.Option("--both-ways", help="Also learn the other direction, in the same folder.")
+]
 Config = Annotated[
     Path | None,
     typer.Option(metavar="TOML", help="A file of rarer settings.", rich_help_panel="More options"),
@@ -49,6 +71,10 @@ def command(
     minutes: options.Minutes = None,
     steps: options.Steps = None,
     epochs: options.Epochs = None,
+    extra: Extra = None,
+    words: Words = None,
+    monolingual: Monolingual = None,
+    both_ways: BothWays = False,
     init: options.Init = None,
     resume: options.Resume = False,
     preset: options.Preset = None,
@@ -62,6 +88,7 @@ def command(
     """Train a translator on parallel text."""
     started = time.monotonic() - time.process_time()  # near enough to the start of the process
     with resumable(), tuned_heap():
+        from rennet.workflows.train.additions import AddedFiles
         from rennet.workflows.train.request import TrainingRequest, budget_of, overrides_of
         from rennet.workflows.train.run import carry_out, open_init, open_teachers
 
@@ -78,6 +105,8 @@ def command(
             seed,
             open_init(init),
             open_teachers(teachers),
+            added=AddedFiles(extra or None, words or None, monolingual or None),
+            both_ways=both_ways,
         )
         spent = min(time.monotonic() - started, _MOST_START_SECONDS)
         carry_out(

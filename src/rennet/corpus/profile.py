@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import regex
@@ -40,6 +40,10 @@ class Profile:
             pieces = len(text.encode()) / _BYTES_A_PIECE
         fold = foldable(sources) if job == "sentences" else ""
         return cls(len(corpus), job, round((1 + pieces / len(targets)) * len(corpus)), fold)
+
+    def grown(self, factor: float) -> Self:
+        """That of an epoch which has so many times the text."""
+        return replace(self, target_pieces=round(factor * self.target_pieces))
 
 
 def _job(sources: Sequence[str], targets: Sequence[str]) -> Job:

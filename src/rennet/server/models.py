@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
+from rennet.folder import REVERSE, read_manifest
 from rennet.formats.languages import UNDETERMINED, client_distance
 from rennet.server.refusal import Refusal
 from rennet.tokens.reserved import UNKNOWN
@@ -102,13 +103,23 @@ def open_models(
 ) -> Models:
     """`source` and `target` are for the models that do not name their languages."""
     models: dict[str, Model] = {}
-    for path in paths:
-        pipeline = open_pipeline(path, glossary=glossary, memory=memory, threads=threads)
-        named = pipeline.saved.manifest.languages
-        reads, writes = named[0] or source or UNDETERMINED, named[1] or target or UNDETERMINED
-        stem = path.resolve().name if path else f"{reads}-{writes}"
+    for path, reverse in chain.from_iterable(map(_directions, paths)):
+        pipeline = open_pipeline(
+            path, reverse=reverse, glossary=glossary, memory=memory, threads=threads
+        )
+        named, given = (
+            pipeline.saved.manifest.languages,
+            (target, source) if reverse else (source, target),
+        )
+        reads, writes = (a or b or UNDETERMINED for a, b in zip(named, given, strict=True))
+        stem = path.resolve().name + f"-{REVERSE}" * reverse if path else f"{reads}-{writes}"
         stem = stem.encode(errors="replace").decode()  # a folder's name need not be Unicode
         names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
         name = next(name for name in names if name not in models)
         models[name] = Model(name, Translator(pipeline), pipeline, reads, writes)
     return Models(list(models.values()))
+
+
+def _directions(path: Path | None) -> list[tuple[Path | None, bool]]:
+    both = path and (path / REVERSE).is_dir() and read_manifest(path).both_ways
+    return [(path, False), (path, True)] if both else [(path, False)]

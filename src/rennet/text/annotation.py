@@ -171,6 +171,7 @@ class AnnotatedText:
     between: Sequence[
         Span
     ] = ()  # the spans outside all segments whose text differs from the source
+    access_key: str = ""  # which was taken out of the text
 
     @property
     def best(self) -> list[Output]:

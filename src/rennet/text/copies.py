@@ -37,6 +37,7 @@ _DIGITS = regex.compile(r"\d++")
 _OPENS = regex.compile(r"(?r)(?:^|[:\"«“„.!?])\W*$")
 _AFTER_CAPITAL = regex.compile(r"(?r)\b(?P<word>\p{Lu}\p{Ll}*)(?P<dot>\.)?\s$")
 _ADDRESSED = regex.compile(r"(?<=,\s)\w++\s?(?:[.!?,]|$)")  # Thank you, Rose.
+_LETTERS = r"\p{L}*"
 _SPELT_OUT = 12  # up to here a number may become a word
 _HOURS = 24  # and up to here an hour of the afternoon
 _CONTEXT = 20  # characters
@@ -115,7 +116,7 @@ def _outside(copies: list[Copy], spans: list[Span]) -> Iterator[Copy]:
 def _measure(number: str, unit: str, is_known: bool) -> str:
     """The number and its unit. One that the corpus has may be spelt out: km as kilometres."""
     figure = r"[\s.,’]?".join(filter(str.isdigit, number))
-    spelt = rf"|(?i:{unit[0]})\p{{L}}{{3,}}" * is_known
+    spelt = f"|(?i:{''.join(regex.escape(each) + _LETTERS for each in unit)})" * is_known
     return rf"(?<!\d){figure}[\s-]?(?:{regex.escape(unit)}{spelt})(?!\p{{LC}})"
 
 

@@ -5,7 +5,7 @@ It answers for a word that stands alone, and shows where an output drops or inve
 
 import json
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple, Self
@@ -19,6 +19,9 @@ from rennet.tokens.tokenizer import NUMBER
 # What gets a link. Unlike a word as a reader sees it, it ends at an apostrophe or a hyphen.
 LINKED_WORD = regex.compile(rf"{NUMBER}|[^\s\p{{P}}{UNSPACED}{RESERVED}]++|[{UNSPACED}]\p{{M}}*+")
 STEM = 5  # letters. Words that start alike are counted as one, which makes the most of few pairs
+_TAUGHT = 3  # sightings, from which the corpus knows a word better than a dictionary does
+_LISTED = 0.9  # the chance that a dictionary is right
+_TERM_WORDS = 4
 _REMEMBERED = 20_000
 
 
@@ -36,6 +39,7 @@ class Faults(NamedTuple):
 
     dropped: float = 0.0  # of the source
     invented: float = 0.0  # of the output
+    gravest: float = 0.0  # the highest weight of a dropped word
 
 
 # For each stem, its weight and the other side's stems that it may translate, between spaces. The
@@ -53,6 +57,8 @@ class Lexicon:
     words: dict[str, tuple[str, int, str, float]] = field(default_factory=dict)  # by lower case
     source_stems: Stems = field(default_factory=dict)
     target_stems: Stems = field(default_factory=dict)
+    # The entries of the user's dictionary that the corpus does not teach, by their first word.
+    terms: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
@@ -66,16 +72,44 @@ class Lexicon:
         found = self.words.get(word.lower())
         return Headword(*found) if found else None
 
-    def extended(self, newer: "Lexicon") -> "Lexicon":
-        """Both as one. A word gets the surer of its translations."""
+    def extended(self, newer: "Lexicon", trust: float = 1.0) -> "Lexicon":
+        """Both as one. A word gets the surer of its translations; `trust` scales the newer."""
         words = dict(self.words)
         for key, row in newer.words.items():
-            new = Headword(*row)
+            new = Headword(*row[:3], round(row[3] * trust, 2))
             old = self.look_up(key) or new._replace(seen=0)
             best = max(new, old, key=lambda each: each.chance)
             words[key] = best._replace(seen=new.seen + old.seen)
         sides = (self.source_stems, newer.source_stems), (self.target_stems, newer.target_stems)
-        return Lexicon(words, *(_joined(*side) for side in sides))
+        source, target = (_joined(*side) for side in sides)
+        return Lexicon(words, source, target, self.terms | newer.terms)
+
+    def with_dictionary(self, entries: Iterable[tuple[str, str]]) -> "Lexicon":
+        """A word gets its first sense, unless the corpus's own translation is among its senses."""
+        senses: dict[str, list[str]] = {}
+        for source, target in entries:
+            if 0 < len(words_of(source)) <= _TERM_WORDS:
+                senses.setdefault(source, []).append(target)
+        words, terms, links = dict(self.words), dict(self.terms), set[tuple[str, str]]()
+        for source, targets in senses.items():
+            parts = words_of(source)
+            known = [self.look_up(part) or Headword(part, 0) for part in parts]
+            if min(word.seen for word in known) < _TAUGHT:
+                terms[parts[0]] = [*terms.get(parts[0], ()), (source, targets[0])]
+            if len(parts) == 1 and (known[0].seen < _TAUGHT or known[0].chance < 0.5):
+                own = known[0].translation
+                sense = own if own in targets else targets[0]
+                words[parts[0]] = Headword(source, known[0].seen + 1, sense, _LISTED)
+            links |= {(s[:STEM], t[:STEM]) for s in parts for t in words_of(" ".join(targets))}
+        source_stems = _joined(self.source_stems, _listed(links))
+        target_stems = _joined(self.target_stems, _listed((t, s) for s, t in links))
+        return Lexicon(words, source_stems, target_stems, terms)
+
+    def terms_in(self, text: str) -> list[tuple[str, str]]:
+        """Those that may be there, by their first word."""
+        if not self.terms:
+            return []
+        return [term for word in set(words_of(text)) for term in self.terms.get(word, ())]
 
     def rarity(self, words: list[str]) -> float:
         """From 0 where all are common, to 1 where the corpus has none of them."""
@@ -86,14 +120,14 @@ class Lexicon:
         """Both are lists of words in lower case. One that both have is a copy, and no fault."""
         source, output = ([word[:STEM] for word in side] for side in (source, output))
         read, written, (of_source, of_target) = set(source), set(output), self._partners
-        dropped = sum(w for w, its in map(of_source, read - written) if written.isdisjoint(its))
+        dropped = [w for w, its in map(of_source, read - written) if written.isdisjoint(its)]
         invented = sum(w for w, its in map(of_target, written - read) if read.isdisjoint(its))
         for stem, count in Counter(output).items() if len(written) < len(output) else ():
             if count > 1:  # more often, perhaps, than the source gives cause for
                 weight, partners = of_target(stem)
                 causes = sum(each == stem or each in partners for each in source)
                 invented += weight * max(count - max(causes, 1), 0)
-        return Faults(dropped, invented)
+        return Faults(sum(dropped), invented, max(dropped, default=0))
 
     @cached_property
     def _partners(self) -> list[Callable[[str], tuple[float, frozenset[str]]]]:
@@ -103,6 +137,13 @@ class Lexicon:
 
         sides = self.source_stems, self.target_stems
         return [lru_cache(_REMEMBERED)(partial(partners, side)) for side in sides]
+
+
+def _listed(links: Iterable[tuple[str, str]]) -> Stems:
+    partners: dict[str, list[str]] = {}
+    for stem, other in sorted(links):
+        partners.setdefault(stem, []).append(other)
+    return {stem: (_LISTED, " ".join(others)) for stem, others in partners.items()}
 
 
 def _joined(older: Stems, newer: Stems) -> Stems:

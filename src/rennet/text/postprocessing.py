@@ -32,6 +32,7 @@ _SPACED_SIGN = regex.compile(f"( ?)([{HOLE}{SLOTS}])")
 _GLUED = regex.compile(rf"(?<=[\p{{LC}}\d{SLOTS}])(?=[{SLOTS}])|(?<=[{SLOTS}])(?=[\p{{LC}}\d])")
 _CLOSED = regex.compile(rf"(?r)[\s{TERMINAL},;:]+$")
 _STOPPED = regex.compile(rf"(?r)\s*[{FULL_STOPS}!]+$")
+_SPACES = regex.compile("  +")
 _AMOUNT = regex.compile(r"[-−+\p{Sc}]{0,2}\d[\d\s.,’]*+[^\d@]{0,12}")
 _NARROW = str.maketrans("，；：、", ",;:,")
 
@@ -62,6 +63,7 @@ class Postprocessor:
         assert given
         whole = _without_spare_signs(one_line(written.text), given.signs.replace(HOLE, "")).strip()
         whole = _GLUED.sub(" ", whole) if given.signs else whole
+        whole = _SPACES.sub(" ", whole) if self._sentences and "  " in whole else whole
         text = without_loops(whole, given.text) if self._sentences else whole
         confidence *= (len(text) / len(whole) if whole else 0.0) * _share_translated(segment)
         text = _ended(

@@ -1,7 +1,7 @@
 """Splitting a line into sentences, and a sentence longer than any seen into clauses."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import regex
@@ -9,12 +9,13 @@ import regex
 from rennet.text.annotation import Segment, Span, mask
 from rennet.text.conventions import Conventions
 from rennet.text.spans import tag_pairs
-from rennet.text.writing import TERMINAL, TITLE, spaced
+from rennet.text.writing import ENDED, LETTER, TERMINAL, TITLE, spaced
 from rennet.tokens.reserved import ASIDE, CLOSING_TAG, HOLE
 
 _CELL = regex.compile(r"[^\t]+")
 _QUOTE = regex.compile(r'["«»“”„]')
 
+_WRAPPED = 40  # characters: a shorter line without an ending is a heading
 OVERRUN = 1.5  # times the limit: a sentence that has no punctuation is left whole up to here
 
 _CLOSER = rf"[\p{{Pe}}\p{{Pf}}\p{{Terminal_Punctuation}}{CLOSING_TAG}]|[\"'“‘«{ASIDE}](?!\w)"
@@ -93,6 +94,24 @@ class Boundaries:
         import sentencex
 
         return len(list(sentencex.segment(self._language, f"a {word}. {after or 'A'} a"))) > 1
+
+
+def sentences_of(lines: Sequence[str], conventions: Conventions, language: str | None) -> list[str]:
+    """Of a file that has a sentence or a paragraph on each line, or paragraphs that are wrapped."""
+    has_gaps = "" in lines[1:-1]
+    may_wrap = conventions.stop and (conventions.source_case == "usual" or has_gaps)
+    paragraphs: list[list[str]] = []
+    for last, line in pairwise(["", *lines]):
+        runs_on = len(last) > _WRAPPED and not ENDED.search(last)
+        if may_wrap and line and runs_on and (line[0].islower() or has_gaps):
+            paragraphs[-1].append(line)
+        elif line:
+            paragraphs.append([line])
+    boundaries, found = Boundaries(conventions, language), []
+    for text in map(" ".join, paragraphs):
+        ends = () if conventions.several_sentences else boundaries.sentence_ends(text)
+        found += [text[start:end].strip() for start, end in pairwise([0, *ends, len(text)])]
+    return [text for text in found if LETTER.search(text)]
 
 
 def clause_ends(text: str, start: int, end: int, limit: int) -> Iterator[int]:

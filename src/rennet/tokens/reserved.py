@@ -13,6 +13,10 @@ END_LABEL = SPECIAL_PIECES[END]
 SLOTS = "".join(map(chr, range(0xFDD0, 0xFDD8)))  # each stands for a span that must come through
 POINTERS = "".join(map(chr, range(0xFDD8, 0xFDE0)))  # each follows a word that the model may copy
 
+# In training, one of these opens a source that is not from the main corpus. They are control
+# characters, since any vocabulary of subwords can spell those in one byte.
+EXTRA_ORIGINS, BACK_TRANSLATED = "\x10\x11\x12\x13\x14\x15\x16\x17", "\x18"
+
 # Each stands for one protected span while the text around it is worked on.
 HOLE = "\ufffc"
 CLOSING_TAG = "\ufde0"  # in sentence splitting, a tag such as </b>

@@ -122,7 +122,7 @@ def add_pointers(source: str, vocabulary: Vocabulary, turn: int = 0) -> tuple[st
             return word
         sign = POINTERS[(turn + len(words)) % len(POINTERS)]
         words[sign] = word
-        return word + sign
+        return vocabulary.truecased(word) + sign
 
     return NAME_OR_NUMBER.sub(add, _POINTER.sub("", source)), words
 

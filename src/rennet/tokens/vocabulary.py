@@ -67,6 +67,12 @@ class Vocabulary(ABC):
         """Whether it is one subword, and so needs no pointer."""
         return False
 
+    def truecased(self, word: str) -> str:
+        """A word before its pointer, which says that it had a capital: `Rename` as `rename`."""
+        lower = word.lower()
+        is_common = self._text.truecasing and len(lower) == len(word) and self.has_word(lower)
+        return lower if is_common and word.istitle() else word
+
     def halves(self) -> Integers:
         """[V, 2]: the two pieces that each was merged from, or zeros."""
         return np.zeros((len(self), 2), np.int32)

@@ -19,7 +19,6 @@ from rennet.errors import Error
 from rennet.files import atomic_write
 from rennet.fingerprints import distinct, fingerprints
 from rennet.folder import Manifest, SavedModel, Weights
-from rennet.text.lexicon import Lexicon
 from rennet.tokens.tokenizer import Tokenizer
 from rennet.tokens.vocabulary import open_vocabulary
 
@@ -136,10 +135,10 @@ class CheckpointWriter:
             folder.commit(self.path, manifest)
         self.manifest = manifest
 
-    def save_lexicon(self, lexicon: Lexicon) -> None:
+    def save_file(self, role: str, suffix: str, data: bytes, **changes: Any) -> None:
         with self.writing():
-            stored = folder.store(self.path, "lexicon", ".json", bytes(lexicon))
-        self.save({}, files=self.manifest.files | {"lexicon": stored})
+            stored = folder.store(self.path, role, suffix, data)
+        self.save({}, files=self.manifest.files | {role: stored}, **changes)
 
     def log(self, row: Mapping[str, Any]) -> None:
         with self.writing(), (self.path / folder.METRICS).open("a", encoding="utf-8") as file:

@@ -1,7 +1,9 @@
-"""Sequence-level distillation (Kim and Rush 2016): teachers' translations join the corpus."""
+"""Pairs that other models make: a teacher's translations (Kim and Rush 2016), and
+back-translations of text in the target language (Sennrich et al. 2016)."""
 
 from collections.abc import Sequence
 
+from rennet.corpus.clean import MAX_CHARACTERS
 from rennet.corpus.pairs import Corpus
 from rennet.corpus.profile import sample
 from rennet.errors import Error
@@ -10,9 +12,8 @@ from rennet.formats.languages import base
 from rennet.training.progress import Progress
 from rennet.translate.raw import RawTranslator
 
-_SOURCES_A_MINUTE = 6000  # of the budget, for one network: about a tenth of the time
+TEXTS_A_MINUTE = 6000  # of the budget, for one network: about a tenth of the time
 _AT_A_TIME = 2000
-_MAX_CHARACTERS = 1000
 
 
 def require_same_languages(teachers: Sequence[SavedModel], corpus: Corpus) -> None:
@@ -32,13 +33,22 @@ def teachers_pairs(
     """The teachers' translations of the training sources, or of as many as there is time for."""
     if not teachers:
         return []
-    sources: Sequence[str] = [s for s in dict.fromkeys(corpus.sources) if len(s) <= _MAX_CHARACTERS]
+    sources: Sequence[str] = list(dict.fromkeys(corpus.sources))
     if minutes := run.budget.minutes:
         networks = sum(len(teacher.members) for teacher in teachers)
-        sources = sample(sources, int(minutes * _SOURCES_A_MINUTE / networks) + 1)
-    raw, texts = RawTranslator.open(*teachers, threads=threads), list[str]()
-    for at in range(0, len(sources), _AT_A_TIME):
-        progress.status(f"The teachers are translating: {at:,} sources", at / len(sources))
-        texts += [best.text for (best,) in raw.translate(sources[at : at + _AT_A_TIME])]
+        sources = sample(sources, int(minutes * TEXTS_A_MINUTE / networks) + 1)
+    texts = translations(teachers, sources, threads, progress)
     progress.say(f"The teachers' translations of {len(sources):,} sources join the pairs.")
     return list(zip(sources, texts, strict=True))
+
+
+def translations(
+    models: Sequence[SavedModel], sources: Sequence[str], threads: int, progress: Progress
+) -> list[str]:
+    """By these models as one."""
+    raw, texts = RawTranslator.open(*models, threads=threads), list[str]()
+    for at in range(0, len(sources), _AT_A_TIME):
+        progress.status(f"Translating for the model: {at:,} texts", at / len(sources))
+        batch = [source[:MAX_CHARACTERS] for source in sources[at : at + _AT_A_TIME]]
+        texts += [" ".join(best.text.split()) for (best,) in raw.translate(batch)]
+    return texts

@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass, field
+from functools import cached_property
 from statistics import fmean
 from typing import Any
 
@@ -13,9 +14,8 @@ from rennet.corpus.profile import sample
 from rennet.errors import Error
 from rennet.folder import Run, Weights, joined
 from rennet.tokens.ragged import Integers
-from rennet.tokens.tokenizer import EncodedPairs
 from rennet.training.checkpoints import Checkpoint, CheckpointWriter
-from rennet.training.data.batches import epoch_batches
+from rennet.training.data.batches import Mixture, epoch_batches
 from rennet.training.data.bpe_dropout import BpeDropout
 from rennet.training.distributed import Ranks
 from rennet.training.progress import Progress, duration, roughly
@@ -31,11 +31,12 @@ _SAVE_SHARE = 0.02  # of the time, at most
 _FORECAST_STEP = 12
 _SAMPLE_CHARACTERS = 150
 _RECENT_STEPS = 200
+_CLOSING_SHARE, _CLOSING_EPOCHS = 0.1, 2  # of the budget and of the main corpus, whichever is less
 
 
 def fit(
     start: Checkpoint,
-    data: EncodedPairs,
+    mixture: Mixture,
     dev: Corpus,
     ranks: Ranks,
     writer: CheckpointWriter | None,
@@ -48,8 +49,9 @@ def fit(
     checked = dev_sizes(run)[0]
     pairs = sample(dev.sources, checked), sample(dev.targets, checked)
     validator = Validator(manifest, start.tokenizer, *pairs)
-    batches = len(epoch_batches(data, recipe, run.seed, 0))
-    schedule = Schedule(run, batches=batches, pieces=len(data.target.values), dev_pairs=len(dev))
+    data, batches = mixture.data, len(epoch_batches(mixture, recipe, run.seed, 0))
+    pieces = int(data.target.lengths[mixture.rows(run.seed, 0)].sum())
+    schedule = Schedule(run, batches=batches, pieces=pieces, dev_pairs=len(dev))
     tokenizer, rate = start.tokenizer, recipe.subword_sampling
     bpe_dropout = (
         BpeDropout(tokenizer.source.halves(), tokenizer.target.halves(), rate) if rate else None
@@ -64,9 +66,10 @@ def fit(
         + f"{precision}."
     )
     try:
-        Loop(run, recipe, data, trainer, validator, schedule, ranks, writer, clock, progress).train(
-            stops
+        loop = Loop(
+            run, recipe, mixture, trainer, validator, schedule, ranks, writer, clock, progress
         )
+        loop.train(stops)
     except torch.OutOfMemoryError as error:
         raise Error(
             f"{ranks.device.type} has run out of memory. Go on with --resume --device cpu, or "
@@ -113,7 +116,7 @@ class Meter:
 class Loop:
     run: Run
     recipe: Recipe
-    data: EncodedPairs
+    mixture: Mixture
     trainer: Trainer
     validator: Validator
     schedule: Schedule
@@ -128,7 +131,7 @@ class Loop:
     _next_save: float = 0.0
 
     def train(self, stops: StopSignals) -> None:
-        self._batches = epoch_batches(self.data, self.recipe, self.run.seed, self.run.epoch)
+        self._batches = self._epoch(closing=self.run.closing)
         self._plan_save(self.clock.read(), cost=0)
         with stops.deferred():
             while self.run.progress < 1:
@@ -154,12 +157,29 @@ class Loop:
         if isinstance(loss, float):
             self.trainer.require_finite(self.run.steps, loss)
         self._update(progress=spent, batch=run.batch + 1)
-        if self.run.batch == len(self._batches):
-            self._update(epoch=run.epoch + 1, batch=0)
-            self._batches = epoch_batches(self.data, self.recipe, run.seed, self.run.epoch)
-        pieces = int(self.data.target.lengths[rows].sum())
+        closing = run.closing or self._is_time_to_close()
+        if self.run.batch == len(self._batches) or closing != run.closing:
+            self._update(epoch=run.epoch + 1, batch=0, closing=closing)
+            self._batches = self._epoch(closing=closing)
+        pieces = int(self.mixture.data.target.lengths[rows].sum())
         self._meter.count(loss=loss, pieces=pieces, pairs=len(rows), seconds=seconds)
         return (signal or round(signals / stopping)) if stopping else 0
+
+    def _epoch(self, *, closing: bool) -> list[Integers]:
+        run = self.run
+        return epoch_batches(self.mixture, self.recipe, run.seed, run.epoch, closing=closing)
+
+    def _is_time_to_close(self) -> bool:
+        """A run ends on its main corpus alone, so that the model writes as that does."""
+        left = 1 - self.run.progress
+        if not self.mixture.additions or not 0 < left < _CLOSING_SHARE:
+            return False
+        return self.run.steps * left / self.run.progress <= _CLOSING_EPOCHS * self._main_batches
+
+    @cached_property
+    def _main_batches(self) -> int:
+        """Of the first epoch, so that a resumed run agrees."""
+        return len(epoch_batches(self.mixture, self.recipe, self.run.seed, 0, closing=True))
 
     def _share(self, run: Run) -> float:
         """Of the learning rate, for the step that starts from here."""

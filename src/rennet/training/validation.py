@@ -8,6 +8,7 @@ from typing import NamedTuple
 import torch
 
 from rennet.config import Search
+from rennet.corpus.clean import MAX_CHARACTERS
 from rennet.engines.pytorch import TorchEngine, as_one
 from rennet.folder import Manifest, Run
 from rennet.model.seq2seq import Seq2Seq
@@ -19,7 +20,6 @@ from rennet.translate.raw import RawTranslator
 
 _NOISE, _NOISE_PAIRS = 1.0, 300  # chance explains this many points of a score on this many pairs
 _TOKENS = 1500
-_MAX_CHARACTERS = 1000  # of a source; decoding a longer one would hold up training
 
 
 class Validation(NamedTuple):
@@ -49,7 +49,7 @@ class Validator:
         self.size = len(sources)
         self._tokenizer, self.metric = tokenizer, METRICS[manifest.run.metric]
         self._search = Search(beam=1, length_ratio=manifest.settings.search.length_ratio)
-        self._sources = [source[:_MAX_CHARACTERS] for source in sources]
+        self._sources = [source[:MAX_CHARACTERS] for source in sources]
         self._references = [tokenizer.target.prepare(target) for target in targets]
         self._data = tokenizer.encode(sources, targets)
         self._shown = sorted(range(self.size), key=lambda row: len(sources[row]))[self.size // 3]

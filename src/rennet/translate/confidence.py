@@ -13,7 +13,7 @@ from rennet.text.lexicon import Lexicon, words_of
 from rennet.text.writing import TERMINAL
 
 # The fit starts from these weights and is drawn back to them, so a tiny dev set moves them little.
-PRIOR = (-2.4, 4.2, -0.5, -1.0, -1.0, 0.5)
+PRIOR = (-2.4, 4.2, -0.5, -0.5, -1.0, 0.5)
 PULL = 0.5
 MAX_SENTENCES = 2000
 _DROPPED, _INVENTED = 0.15, 0.1  # what each costs a hypothesis, in the search's score
@@ -27,20 +27,21 @@ _DIGIT = regex.compile(r"\d")
 
 def fault_cost(lexicon: Lexicon, source: str, output: str) -> float:
     """By which the lexicon helps to choose among the beam's hypotheses."""
-    dropped, invented = lexicon.faults(words_of(source), words_of(output))
+    dropped, invented, _ = lexicon.faults(words_of(source), words_of(output))
     return _DROPPED * dropped + _INVENTED * invented
 
 
 def features(sentence: ModelOutput, lexicon: Lexicon) -> tuple[float, ...]:
-    """A constant; the pieces' mean probability; how rare the source's words are; the shares of
-    words that are dropped and invented; and how much shorter than the source the output is."""
+    """A constant; the pieces' mean probability; how rare the source's words are; whether a word
+    that is nearly always translated is dropped; the share of invented words; and how much shorter
+    than the source the output is."""
     source, output = words_of(sentence.source), words_of(sentence.text)
-    dropped, invented = lexicon.faults(source, output)
+    _, invented, gravest = lexicon.faults(source, output)
     return (
         1.0,
         sentence.mean_probability,
         lexicon.rarity(source),
-        dropped / max(len(source), 1),
+        gravest**4,
         invented / max(len(output), 1),
         min(math.log((len(sentence.text) + 5) / (len(sentence.source) + 5)), 0),
     )

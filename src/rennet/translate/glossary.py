@@ -25,11 +25,14 @@ class Glossary:
                 self._lengths.setdefault(key[0], set()).add(len(key))
 
     def add_to(self, line: str, spans: Sequence[Span]) -> list[Span]:
-        """`spans` and, between them, the terms of `line`."""
+        """`spans` and, between them or in their place, the terms of `line`."""
+        kinds = "foreign", "word"
+        spans = [(span.kind in kinds and self._whole(span)) or span for span in spans]
+        return self.add_between(line, spans)
+
+    def add_between(self, line: str, spans: Sequence[Span]) -> list[Span]:
         found, done = [], 0
         for span in spans:
-            if span.kind in ("foreign", "word") and (term := self._whole(span)):
-                span = term
             found += [*self._find(line, done, span.start), span]
             done = span.end
         return [*found, *self._find(line, done, len(line))]

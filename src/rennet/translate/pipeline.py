@@ -7,6 +7,7 @@ from functools import partial
 import regex
 
 from rennet.folder import Paths, SavedModel, open_ensemble
+from rennet.text.access_keys import put_access_key, take_access_key
 from rennet.text.annotation import (
     AnnotatedText,
     Draft,
@@ -36,6 +37,7 @@ from rennet.translate.strangeness import NOTE, Strangeness
 MIN_LIMIT = 80  # characters of a segment, however short the corpus's sentences are
 _AT_A_TIME = 2000  # texts or segments whose hypotheses are held at once
 _LINE = regex.compile(r"(?:[^\r\n]++|\r(?!\n))++")
+_KEY_SIGN, _LABEL_WORDS = regex.compile(r"[_&~]\w"), 8
 _SURROGATE = regex.compile(r"\p{Cs}")
 _RESERVED = regex.compile(f"[{RESERVED}]+")
 
@@ -99,15 +101,18 @@ class Pipeline:
 
     def annotate(self, text: str, *, raw: bool = False) -> AnnotatedText:
         """Find each line's protected spans, split it, and look its segments up in the memory."""
+        key = ""
         if self.sentences and not raw:
             text = self._lookalikes.removed(text)
+            if _KEY_SIGN.search(text) and text.count(" ") < _LABEL_WORDS:
+                text, key = take_access_key(text, self.truecaser.is_ordinary)
         if not text.isprintable():
             text = _LINE.sub(lambda line: one_line(line[0]), text)
         lines = [Segment(line.start(), line[0]) for line in _LINE.finditer(text) if line[0].strip()]
         if raw:
             return AnnotatedText(text, lines)
         segments = [each for line in lines for each in self._segments(line)]
-        return AnnotatedText(text, segments, _changed_between(lines, segments))
+        return AnnotatedText(text, segments, _changed_between(lines, segments), key)
 
     def translate_segments(
         self, segments: Sequence[Segment], options: Options, prefix: str = ""
@@ -141,6 +146,7 @@ class Pipeline:
     def translation(self, text: AnnotatedText, outputs: Sequence[Output]) -> str:
         """The whole text's translation, given an output for each of its segments."""
         joined, _ = self.join(text, outputs)
+        joined = put_access_key(joined, text.access_key)
         return joined.strip(" \t") if joined.isspace() or not self.sentences else joined
 
     def join(self, text: AnnotatedText, outputs: Sequence[Output]) -> tuple[str, list[int]]:
@@ -174,7 +180,10 @@ class Pipeline:
             spans = self._finder.find(line, every_mark=every_mark)
         else:  # in a word list, only our own reserved characters are protected
             spans = [Span(m.start(), m[0], m[0], "word") for m in _RESERVED.finditer(line)]
-        return tuple(self._glossary.add_to(line, spans) if self._glossary else spans)
+        spans = self._glossary.add_to(line, spans) if self._glossary else spans
+        if listed := self.saved.lexicon.terms_in(line):  # the user's own glossary comes first
+            spans = Glossary(listed, any_case=True).add_between(line, spans)
+        return tuple(spans)
 
     def _segments(self, line: Segment) -> list[Segment]:
         whole = Segment(line.end - len(line.source.lstrip()), line.source.strip())
@@ -278,11 +287,12 @@ def open_pipeline(
     threads: int | None = None,
     device: str = "auto",
     exact: bool = False,
+    reverse: bool = False,
     glossary: Entries | None = None,
     memory: Entries | None = None,
 ) -> Pipeline:
     """With no path, that of the bundled model."""
-    saved = open_ensemble(path)
+    saved = open_ensemble(path, reverse=reverse)
     raw = RawTranslator.open(*saved, engine=engine, threads=threads, device=device, exact=exact)
     return Pipeline(saved[0], raw, glossary=glossary, memory=memory)
 

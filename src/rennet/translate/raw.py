@@ -184,16 +184,18 @@ class RawTranslator:
     ) -> ModelOutput:
         written = spell(self.tokenizer.target.surfaces(found.pieces[:-1]), copies)
         log_probs = np.add.reduceat(found.log_probs, written.firsts)
+        source = text
+        for pointer, word in copies.items():
+            source = source.replace(self.tokenizer.source.truecased(word) + pointer, word)
         if not attention:
-            for pointer in copies:
-                text = text.replace(pointer, "")
-            return ModelOutput(text, written.text, found.score, log_probs)
+            return ModelOutput(source, written.text, found.score, log_probs)
         read, heads = spell(self.tokenizer.source.spell(text)), found.attention
         if heads is not None:
             _, rows, columns = heads.shape
             heads = pool(heads, runs(written.firsts, rows), runs(read.firsts, columns))
         tokens = read.tokens, written.tokens
-        return ModelOutput(read.text, written.text, found.score, log_probs, *tokens, heads)
+        source = source if len(source) == len(read.text) else read.text
+        return ModelOutput(source, written.text, found.score, log_probs, *tokens, heads)
 
 
 def _check_sizes(n_best: int, beam: int, batch_size: int | None) -> None:

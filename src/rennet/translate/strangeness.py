@@ -31,8 +31,9 @@ class Strangeness:
         found = LINKED_WORD.findall(written.source) if self._applies else ()
         words = [w.lower() for at, w in enumerate(found) if not at or w == w.lower()]
         words = [word for word in words if not word[0].isdigit() and spaced(word[0])]
-        unknown = sum(not self._is_known(word) for word in words) / max(len(words), 1)
-        if unknown < _SOME_UNKNOWN:
+        novelties = [self._novelty(word) for word in words if word not in self._common]
+        unknown = sum(novelties) / max(len(words), 1)
+        if unknown < _SOME_UNKNOWN or max(novelties) < 1:
             return False
         text = " ".join(words)
         if len(text) == 1:
@@ -44,8 +45,10 @@ class Strangeness:
         is_junk = own > (0.95 + 1.2 * chance) * size * self._letter_cost
         return is_junk and unknown > _MOST_UNKNOWN and written.mean_probability < _UNSURE
 
-    def _is_known(self, word: str) -> bool:
-        return word in self._common or (len(word) > 1 and word in self._saved.lexicon.words)
+    def _novelty(self, word: str) -> float:
+        """1 for a word that the corpus lacks. Any corpus has a few of another language."""
+        known = self._saved.lexicon.look_up(word) if len(word) > 1 else None
+        return float((1 + known.seen) ** -0.5) if known else 1.0
 
 
 def _cost(vocabulary: Vocabulary, text: str) -> float:

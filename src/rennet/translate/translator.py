@@ -122,12 +122,13 @@ def load(
     threads: int | None = None,
     device: str = "auto",
     exact: bool = False,
+    reverse: bool = False,
     glossary: Entries | None = None,
     memory: Entries | None = None,
 ) -> Translator:
     """Open a model folder, or without one the bundled French-English model.
 
-    Several folders translate as one ensemble.
+    Several folders translate as one ensemble. `reverse` is a model's other direction.
     `exact` gives up speed for float32 and an unpruned search, which the torch engine always has.
     `glossary` and `memory` are bilingual files, pairs of strings, or a dict.
     """
@@ -137,6 +138,7 @@ def load(
         threads=threads,
         device=device,
         exact=exact,
+        reverse=reverse,
         glossary=glossary,
         memory=memory,
     )

@@ -20,6 +20,7 @@ from rennet.training.checkpoints import claim
 from rennet.training.progress import Progress
 from rennet.translate.pipeline import open_pipeline
 from rennet.workflows.evaluate import judge
+from rennet.workflows.train.materials import Materials
 from rennet.workflows.train.plan import budget_for
 from rennet.workflows.train.request import DEFAULT_SEED, TrainingRequest, describe, overrides_of
 from rennet.workflows.train.run import carry_out, load_split
@@ -131,7 +132,7 @@ def _settle(
         request = requests[name]
         request.require_same_settings(manifest)
         own = load_split(request, texts[name], progress) if handed_over else split
-        request.require_same_data(manifest, own)
+        request.require_same_data(manifest, Materials(own))
     progress.say(f"Comparing {', '.join(variants)}: {describe(budget)} each.")
     return requests, split.dev
 

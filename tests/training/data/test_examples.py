@@ -7,7 +7,7 @@ from rennet.tokens.reserved import SLOTS
 from rennet.tokens.tokenizer import Tokenizer
 from rennet.tokens.vocabulary import learn_vocabulary
 from rennet.tokens.word_links import find_links
-from rennet.training.data.batches import epoch_batches
+from rennet.training.data.batches import Mixture, epoch_batches
 from rennet.training.data.bpe_dropout import BpeDropout
 from rennet.training.data.copy_examples import copy_examples
 from rennet.training.data.linked import LinkedCorpus
@@ -24,7 +24,9 @@ def test_an_epoch_has_every_pair_once_in_an_order_of_its_own(pairs):
     sides = list(zip(*pairs, strict=True))
     source, target = (learn_vocabulary(side, Text(), "target") for side in sides)
     data = Tokenizer(source, target, copying=True).encode(*sides)
-    first, again, second = (epoch_batches(data, Recipe(batch_size=200), 1, e) for e in (0, 0, 1))
+    first, again, second = (
+        epoch_batches(Mixture(data), Recipe(batch_size=200), 1, e) for e in (0, 0, 1)
+    )
     assert sorted(np.concatenate(first)) == list(range(len(pairs)))
     assert np.array_equal(np.concatenate(first), np.concatenate(again))
     assert not np.array_equal(np.concatenate(first), np.concatenate(second))

@@ -11,6 +11,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+import regex
+
+from rennet.text.writing import TITLE
 from rennet.tokens.reserved import SLOTS
 from rennet.tokens.tokenizer import NAME_OR_NUMBER
 from rennet.tokens.word_links import UNLINKED
@@ -18,6 +21,7 @@ from rennet.training.data.linked import LinkedCorpus, LinkedPair, Pair, Range
 
 COPY_SHARE = 0.1  # of the corpus
 _MAX_EXAMPLES = 20_000
+_TITLED = regex.compile(rf"\b(?:{TITLE.pattern}|\p{{Lu}}(?=\.))\.? (?=\p{{Lu}})")
 _SAMPLE = 12_000  # pairs to choose from, or two for each example if that is more
 
 
@@ -38,10 +42,20 @@ def copy_examples(corpus: LinkedCorpus, seed: int) -> list[Pair]:
     named = [item for item in linked if any(link.kind == "name" for link in item[1])]
     numbered = [item for item in linked if any(link.kind == "number" for link in item[1])]
     chosen = chance.choices(linked, k=count * 2 // 5)
-    for pool, share in ((named, 0.35), (numbered, 0.25)):  # a few pairs must not flood the rest
-        chosen += chance.choices(pool, k=min(int(share * count), 5 * len(pool))) if pool else []
+    titled = [item for pair in corpus.pairs for item in _titled(pair)]
+    # A few pairs must not flood the rest.
+    for pool, share, turns in ((named, 0.3, 5), (numbered, 0.25, 5), (titled, 0.05, 10)):
+        chosen += chance.choices(pool, k=min(int(share * count), turns * len(pool))) if pool else []
     substitution = _Substitution(chance, pairs)
     return [substitution.apply(pair, links) for pair, links in chosen]
+
+
+def _titled(pair: LinkedPair) -> list[tuple[LinkedPair, list[_Link]]]:
+    """The pair with the name after its title, such as `Mr.`, if it has one. These are rare."""
+    if not (title := _TITLED.search(pair.source)):
+        return []
+    links = (link for link in _links_of(pair, set()) if link.kind == "name")
+    return [(pair, [link]) for link in links if link.source[0] == title.end()]
 
 
 def _numerals(pairs: Sequence[LinkedPair]) -> set[str]:

@@ -4,14 +4,17 @@ import random
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import regex
 
 from rennet.corpus.pairs import Corpus
 from rennet.folder import Manifest
 from rennet.text.lexicon import Lexicon
-from rennet.tokens.tokenizer import EncodedPairs, Tokenizer
+from rennet.tokens.tokenizer import Tokenizer
 from rennet.tokens.word_links import find_links
+from rennet.training.data.additions import Addition
+from rennet.training.data.batches import Mixture
 from rennet.training.data.copy_examples import copy_examples
 from rennet.training.data.linked import LinkedCorpus, Pair
 from rennet.training.data.phrase_examples import phrase_examples
@@ -35,13 +38,17 @@ def made_up_pairs(corpus: Corpus, manifest: Manifest) -> tuple[list[Pair], Lexic
 
 def make_examples(
     corpus: Corpus,
-    extra: Sequence[Pair],
+    made_up: Sequence[Pair],
+    additions: Sequence[Addition],
     manifest: Manifest,
     tokenizer: Tokenizer,
     threads: int,
     progress: Progress,
-) -> EncodedPairs:
+) -> Mixture:
     settings, run = manifest.settings, manifest.run
+    added = [addition.pairs(number) for number, addition in enumerate(additions)]
+    turns = [(len(a), c.per_epoch) for a, c in zip(added, manifest.additions, strict=True) if a]
+    extra = [*made_up, *chain.from_iterable(added)]
     sources, targets = (
         corpus.sources + [s for s, _ in extra],
         corpus.targets + [t for _, t in extra],
@@ -51,10 +58,10 @@ def make_examples(
         progress.status(f"Cutting into pieces: {done:,} pairs", done / len(sources))
 
     data = tokenizer.encode(sources, targets, threads=threads, progress=report)
-    if not (settings.model.alignment_head or (settings.recipe.primed and not run.steps)):
-        return data
-    progress.status("Linking words")
-    return replace(data, links=find_links(data.source, data.target))
+    if settings.model.alignment_head or (settings.recipe.primed and not run.steps):
+        progress.status("Linking words")
+        data = replace(data, links=find_links(data.source, data.target))
+    return Mixture(data, turns)
 
 
 def joined_pairs(

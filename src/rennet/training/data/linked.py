@@ -61,14 +61,26 @@ class LinkedCorpus:
         links = [values[start : start + length] for start, length in places]
         self.pairs = list(map(LinkedPair, *texts, *words, links))  # in a random order
 
+    @property
+    def target_counts(self) -> Counter[str]:
+        return self._counts[1]
+
+    def chance(self, source: list[str], target: str) -> float:
+        """That a word of the translation of these stems has this stem."""
+        return sum(self._links[s, target] / (self._counts[0][s] + 1) for s in source) / len(source)
+
     @cached_property
-    def lexicon(self) -> Lexicon:
-        links = Counter(
+    def _links(self) -> Counter[Pair]:
+        return Counter(
             (source[link], stem)
             for source, target, pair in zip(*self._stems, self.pairs, strict=True)
             for stem, link in zip(target, pair.links, strict=True)
             if link != UNLINKED
         )
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        links = self._links
         back = {(target, source): count for (source, target), count in links.items()}
         sources, targets = self._counts
         stems = _stems(links, sources, targets), _stems(back, targets, sources)

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from rennet.config import Settings
+from rennet.corpus.clean import MAX_CHARACTERS
 from rennet.corpus.pairs import Corpus
 from rennet.corpus.profile import sample
 from rennet.folder import REPORT, Manifest, open_model
@@ -20,9 +21,6 @@ from rennet.training.schedule import Clock, dev_sizes
 from rennet.translate.confidence import calibrate
 from rennet.translate.pipeline import Options, Pipeline
 from rennet.translate.raw import RawTranslator
-
-_MAX_CHARACTERS = 1000  # of a source in the report
-
 
 FEWEST_TUNING_PAIRS, MOST_TUNING_PAIRS = 200, 1200
 _PENALTY_STEP, _HIGHEST_PENALTY = 0.5, 3.0
@@ -54,7 +52,7 @@ def finish(writer: CheckpointWriter, dev: Corpus, *, threads: int, clock: Clock)
     with writer.writing():
         (writer.path / REPORT).unlink(missing_ok=True)  # a link there must not be followed
         write_report(writer.path, manifest.model_copy(update=changes), sentences, scores)
-    writer.save({}, **changes)
+    writer.save({"made": None}, **changes)
 
 
 def _tuned(
@@ -64,7 +62,7 @@ def _tuned(
     wanted = settings.recipe.tuned_search and settings.search.beam > 1
     if not wanted or manifest.job == "words" or len(sources) < FEWEST_TUNING_PAIRS:
         return settings
-    sources = [source[:_MAX_CHARACTERS] for source in sample(sources, MOST_TUNING_PAIRS)]
+    sources = [source[:MAX_CHARACTERS] for source in sample(sources, MOST_TUNING_PAIRS)]
     penalty = best_length_penalty(
         raw, sources, sample(references, MOST_TUNING_PAIRS), manifest.target_language
     )
@@ -83,7 +81,7 @@ def _single_passes(
 
     found = list(map(whole, translated, texts))
     others = (line.text for line, each in zip(translated, found, strict=True) if each is None)
-    again = iter(raw.translate([text[:_MAX_CHARACTERS] for text in others], attention=True))
+    again = iter(raw.translate([text[:MAX_CHARACTERS] for text in others], attention=True))
     return [each or next(again)[0] for each in found]
 
 

@@ -8,6 +8,7 @@ from rennet.corpus.profile import FEW_PAIRS
 from rennet.corpus.split import Split
 from rennet.errors import Error
 from rennet.folder import Manifest, Run
+from rennet.report.additions import contribution
 from rennet.report.advice import advice
 from rennet.scoring.metrics import METRICS
 from rennet.training.progress import Progress, duration
@@ -65,3 +66,8 @@ def stopped_message(path: Path) -> str:
         return f"Stopped. {path} is saved at step {folder.read_manifest(path).run.steps}."
     except Error:
         return "Stopped before anything was saved."
+
+
+def say_additions(progress: Progress, manifest: Manifest) -> None:
+    for addition in manifest.additions:
+        progress.say(contribution(addition), *["yellow"] * (not addition.helps))

@@ -1,25 +1,29 @@
 """Planning a new run: its recipe, its vocabularies and its manifest."""
 
+import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
-from rennet.config import Budget, Settings, Text
+from rennet.config import Budget, Settings
 from rennet.corpus.pairs import Corpus
 from rennet.corpus.profile import Profile, sample
-from rennet.corpus.split import Split
-from rennet.folder import Manifest, Run, SavedModel
+from rennet.folder import Contribution, Manifest, Run, SavedModel
 from rennet.presets import leaves_shape_free, merge, recipe_steps, validate
 from rennet.text.conventions import learn_conventions
+from rennet.tokens.reserved import BACK_TRANSLATED, EXTRA_ORIGINS
 from rennet.tokens.tokenizer import Tokenizer
 from rennet.tokens.vocabulary import learn_vocabulary
 from rennet.training.data.copy_examples import COPY_SHARE
+from rennet.training.distillation import TEXTS_A_MINUTE
 from rennet.training.recipe import Rule, Speed, batch_size, default_budget
 from rennet.training.schedule import working_seconds
 from rennet.translate.raw import EXTRA_PIECES
+from rennet.workflows.train.materials import Materials
 from rennet.workflows.train.request import TrainingRequest
+from rennet.workflows.train.stages import Stage, first_stage
 
 _VOCABULARY_SAMPLE = 150_000
 _FEWEST_COPY_EXAMPLES = 100
@@ -31,23 +35,28 @@ _MOST_HEADROOM = 6  # for a machine or a model that is this many times faster th
 class Plan:
     rule: Rule
     settings: Settings
+    budget: Budget  # of all stages; the rule has this model's share
     opening_seconds: float = 0.0  # of a budget in minutes, gone before the plan was made
     sample: int | None = None  # the training pairs to use, where time is too short for all
+    additions: tuple[Contribution, ...] = ()
 
 
 def choose_recipe(
     request: TrainingRequest,
-    split: Split,
+    materials: Materials,
     measure: Callable[[Profile, Budget], Speed],
     spent: float,
 ) -> Plan:
     """`spent` is the seconds so far."""
     job = request.init.manifest.job if request.init else request.settings.text.job
-    profile = Profile.of(split.train, job)
-    budget = request.budget or budget_for(request, profile)
+    split, additions = materials.split, materials.contributions(materials.additions)
+    growth = 1 + sum(each.weight for each in additions)
+    profile = Profile.of(split.train, job).grown(growth)
+    whole = request.budget or budget_for(request, profile)
+    budget = own_share(whole, first_stage(request, materials.additions))
     speed = measure(profile, budget)
     if pairs := _affordable_pairs(budget, profile, speed, spent):
-        profile = Profile.of(split.thinned(pairs).train, job)
+        profile = Profile.of(split.thinned(pairs).train, job).grown(growth)
     model, recipe = request.settings.model, request.settings.recipe
     batch = recipe.batch_size if "batch_size" in recipe.model_fields_set else batch_size(profile)
     unit = 1 if recipe.batch_unit == "tokens" else profile.target_pieces / profile.pairs
@@ -63,7 +72,29 @@ def choose_recipe(
         model.members if chosen else None,
         consistent,
     )
-    return Plan(rule, request.settings_over(rule.settings), spent if budget.minutes else 0.0, pairs)
+    used = tuple(
+        _within_reach(each, rule, (pairs or len(split.train)) / len(split.train))
+        for each in additions
+    )
+    settings = request.settings_over(rule.settings)
+    return Plan(rule, settings, whole, spent if budget.minutes else 0.0, pairs, used)
+
+
+def own_share(budget: Budget, stage: Stage | None) -> Budget:
+    """A first stage takes its share of the minutes. Steps and epochs count for each model."""
+    return (
+        Budget(minutes=budget.minutes * (1 - stage.share)) if stage and budget.minutes else budget
+    )
+
+
+def _within_reach(addition: Contribution, rule: Rule, share: float) -> Contribution:
+    """With no more than training can reach, where it uses this `share` of the main corpus."""
+    per_epoch = math.ceil(addition.per_epoch * share)
+    most = per_epoch * math.ceil(2 * rule.epochs)
+    if addition.kind in ("source text", "target text") and (minutes := rule.budget.minutes):
+        most = min(most, math.ceil(minutes * TEXTS_A_MINUTE))
+    count = addition.count if addition.kind == "words" else min(addition.count, most)
+    return addition.model_copy(update={"count": count, "per_epoch": min(per_epoch, count)})
 
 
 def budget_for(request: TrainingRequest, profile: Profile) -> Budget:
@@ -82,8 +113,16 @@ def _affordable_pairs(budget: Budget, profile: Profile, speed: Speed, spent: flo
     return max(round(epochs * profile.pairs), _FEWEST_PAIRS) if epochs < 1 else None
 
 
-def build_vocabularies(corpus: Corpus, text: Text, init: SavedModel | None) -> Tokenizer:
-    sources, targets = (sample(s, _VOCABULARY_SAMPLE) for s in (corpus.sources, corpus.targets))
+def build_vocabularies(materials: Materials, plan: Plan, init: SavedModel | None) -> Tokenizer:
+    """From the text of one epoch, so that the main corpus has its due share of the pieces."""
+    main, text = materials.split.thinned(plan.sample).train, plan.settings.text
+    added = [
+        a.thinned(c.per_epoch) for a, c in zip(materials.additions, plan.additions, strict=True)
+    ]
+    sources = sample(main.sources + [s for each in added for s in each.sources], _VOCABULARY_SAMPLE)
+    targets = sample(main.targets + [t for each in added for t in each.targets], _VOCABULARY_SAMPLE)
+    if added and text.units != "subwords":  # a list of units has no bytes to spell the signs with
+        sources = [*sources, *[" ".join(EXTRA_ORIGINS + BACK_TRANSLATED)] * text.min_count]
     if init:
         return Tokenizer(init.source.extended(sources), init.target.extended(targets), text.copying)
     with ThreadPoolExecutor(1) as pool:
@@ -93,8 +132,9 @@ def build_vocabularies(corpus: Corpus, text: Text, init: SavedModel | None) -> T
 
 
 def new_manifest(
-    request: TrainingRequest, split: Split, plan: Plan, tokenizer: Tokenizer, seed: int
+    request: TrainingRequest, materials: Materials, plan: Plan, tokenizer: Tokenizer, seed: int
 ) -> Manifest:
+    split = materials.split
     corpus, settings, job = split.thinned(plan.sample).train, plan.settings, plan.rule.profile.job
     earlier = request.init.manifest if request.init else None
     if "length_ratio" not in request.overrides.get("search", {}):
@@ -115,11 +155,13 @@ def new_manifest(
             corpus.sources, corpus.targets, job, earlier=earlier.conventions if earlier else None
         ),
         pair_counts=split.report.counts(),
+        additions=plan.additions,
+        both_ways=request.both_ways,
         run=Run(
             seed=seed,
             split_seed=request.split_seed,
-            budget=plan.rule.budget,
-            data=request.checksums(split),
+            budget=plan.budget,
+            data=request.checksums(materials),
             metric="chrf" if job == "sentences" else "wer",
             opening_seconds=plan.opening_seconds,
             sample=plan.sample,

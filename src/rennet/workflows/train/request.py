@@ -12,14 +12,19 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from rennet.config import SCORE_ALIASES, Budget, Settings, Text, explain
+from rennet.config import SCORE_ALIASES, Budget, Job, Settings, Text, explain
 from rennet.corpus.pairs import Corpus, Data, Reading
+from rennet.corpus.profile import Profile
 from rennet.corpus.read import RawPairs, as_trained, read_pairs
 from rennet.corpus.split import Split
 from rennet.errors import Error
 from rennet.folder import Manifest, SavedModel
 from rennet.presets import Layer, merge, read_config, resolve, validate
+from rennet.text.access_keys import without_access_keys
 from rennet.tokens.preparation import in_classic_subset, tutorial
+from rennet.training.data.additions import Addition
+from rennet.workflows.train.additions import AddedFiles, read_additions
+from rennet.workflows.train.materials import Materials
 
 DEFAULT_SEED = 1
 _SCORES = ("none", "dot", "general", "additive", *SCORE_ALIASES)
@@ -28,6 +33,7 @@ _DATA_NAMES = {
     "dev": "the dev data",
     "init": "the --init model",
     "teachers": "the choice of --distil",
+    "additions": "what --extra, --words or --monolingual give",
 }
 
 _ADAPTING: Layer = {
@@ -51,6 +57,8 @@ class TrainingRequest:
     init: SavedModel | None
     teachers: Sequence[SavedModel] = ()
     split_seed: int = DEFAULT_SEED  # apart from `seed`, so that all seeds share their vocabularies
+    added: AddedFiles | Sequence[Addition] = ()  # a stage is given them as they were read
+    both_ways: bool = False
 
     @cached_property
     def settings(self) -> Settings:
@@ -68,20 +76,33 @@ class TrainingRequest:
             pair = tutorial(source), tutorial(target)
             return None if text.classic_subset and not in_classic_subset(*pair) else pair
 
+        rewrite = without_access_keys if text.access_keys else None
         model = self.init or next(iter(self.teachers), None)
         return read_pairs(
             self.data,
             self.dev,
             as_trained(self.reading, model.manifest.languages) if model else self.reading,
-            rewrite=as_in_tutorial if text.preparation == "tutorial" else None,
+            rewrite=as_in_tutorial if text.preparation == "tutorial" else rewrite,
             progress=progress,
         )
 
-    def checksums(self, split: Split) -> dict[str, str]:
+    def materials(self, split: Split, job: Job | None) -> Materials:
+        """`job` is None where the corpus is to say."""
+        if not self.added:
+            return Materials(split)
+        job = Profile.of(split.train, self.init.manifest.job if self.init else job).job
+        if isinstance(self.added, AddedFiles):
+            return Materials(split, *read_additions(self.added, split, self.reading, job), job)
+        return Materials(split, self.added, job=job)
+
+    def checksums(self, materials: Materials) -> dict[str, str]:
+        split = materials.split
         sums = {"training": _checksum(split.train), "dev": _checksum(split.dev)}
         sums |= {"init": self.init.manifest.files["weights"].sha256} if self.init else {}
         teachers = " ".join(each.manifest.files["weights"].sha256 for each in self.teachers)
-        return sums | {"teachers": teachers}
+        sides = (side for each in materials.given for side in (each.sources, each.targets))
+        additions = " ".join(_checksum(Corpus(side, side))[:16] for side in sides)
+        return sums | {"teachers": teachers, "additions": additions}
 
     def require_same_settings(self, manifest: Manifest) -> None:
         run = manifest.run
@@ -97,8 +118,11 @@ class TrainingRequest:
             if stored[name] != value and str(stored[name]) != str(value):
                 raise _changed(f"{name} was {stored[name]}, and is now {value}")
 
-    def require_same_data(self, manifest: Manifest, split: Split) -> None:
-        for name, checksum in self.checksums(split).items():
+    def require_same_data(self, manifest: Manifest, materials: Materials) -> None:
+        split = materials.split
+        if self.both_ways != manifest.both_ways:
+            raise _changed(f"--both-ways was {'' if manifest.both_ways else 'not '}given")
+        for name, checksum in self.checksums(materials).items():
             if manifest.run.data.get(name, "") != checksum:
                 raise _changed(f"{_DATA_NAMES[name]} has changed")
         for option, before, now in (

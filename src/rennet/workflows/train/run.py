@@ -4,7 +4,7 @@ Torch takes seconds to load, so every mistake that can be found without it comes
 torchrun every rank goes through here, and only the first touches the folder.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -21,15 +21,20 @@ from rennet.corpus.split import Split, split_pairs
 from rennet.errors import Error, require_torch
 from rennet.folder import Manifest
 from rennet.training.checkpoints import CheckpointWriter, claim, last_checkpoint
+from rennet.training.data.additions import Addition
 from rennet.training.data.examples import made_up_pairs, make_examples
-from rennet.training.distillation import require_same_languages, teachers_pairs
+from rennet.training.distillation import require_same_languages
 from rennet.training.progress import Progress
 from rennet.training.recipe import UNTIMED, Speed
 from rennet.training.schedule import Clock
 from rennet.training.signals import Stopped, StopSignals, stop_signals
 from rennet.training.torchrun import rank_info
 from rennet.translate.translator import Translator, load
+from rennet.workflows.train import stages
+from rennet.workflows.train.additions import AddedFiles, Texts
+from rennet.workflows.train.materials import Materials
 from rennet.workflows.train.messages import (
+    say_additions,
     say_budget,
     say_data,
     say_recipe,
@@ -45,6 +50,7 @@ from rennet.workflows.train.request import (
     describe,
     overrides_of,
 )
+from rennet.workflows.train.stages import MadePairs, Stage
 
 if TYPE_CHECKING:
     from rennet.training.distributed import Ranks
@@ -61,6 +67,10 @@ def train(
     output: str | PathLike[str],
     *,
     dev: Data | None = None,
+    extra: Data | None = None,
+    words: Data | Mapping[str, str] | None = None,
+    monolingual: Texts | None = None,
+    both_ways: bool = False,
     minutes: float | None = None,
     steps: int | None = None,
     epochs: float | None = None,
@@ -97,7 +107,16 @@ def train(
     )
     overrides, budget = overrides_of(config, preset, attention), budget_of(minutes, steps, epochs)
     request = TrainingRequest(
-        data, dev, reading, overrides, budget, seed, open_init(init), open_teachers(distil)
+        data,
+        dev,
+        reading,
+        overrides,
+        budget,
+        seed,
+        open_init(init),
+        open_teachers(distil),
+        added=AddedFiles(extra, words, monolingual),
+        both_ways=both_ways,
     )
     carry_out(request, Path(output), resume=resume, threads=threads, device=device, quiet=quiet)
     return load(output, threads=threads)
@@ -156,46 +175,51 @@ class TrainingRun:
     progress: Progress
     stops: StopSignals
     stack: ExitStack  # holds the lock, and the other ranks, until the run has ended
+    parent: "TrainingRun | None" = None  # of a first stage
+    finishes: bool = True  # a draft needs no score and no report
 
     def go(self, *, resume: bool) -> None:
         self.progress.status("Starting")
         shared = rank_info().size > 1
         if shared or self.device.lower() not in ("auto", "cpu"):
             self._ranks.meet()  # so a missing device, or a rank that fails, is noticed at once
-        split = writer = None
+        materials = writer = None
         if rank_info().rank == 0:
             stored = self.stack.enter_context(claim(self.path, resume=resume))
-            split = self._read_clean_and_split(stored)
-            writer = self._resume(stored) if stored else self._begin(split)
+            materials = self._read(stored)
+            writer = self._resume(stored) if stored else self._begin(materials)
         if writer or shared:
-            self._fit(split, writer)
-        if writer and split:
-            self._finish(split, writer)
+            self._fit(materials, writer)
+        if writer and materials and self.finishes:
+            self._finish(materials.split, writer)
         if shared:
             self._ranks.meet()
 
-    def _read_clean_and_split(self, stored: Manifest | None) -> Split:
+    def _read(self, stored: Manifest | None) -> Materials:
         """A run that has begun must get the same pairs again."""
         request = self.request
         if stored is None:
             text = request.settings.text
-            return load_split(request, text, self.progress, self._require_time)
+            split = load_split(request, text, self.progress, self._require_time)
+            return request.materials(split, text.job)
         request.require_same_settings(stored)
         request = replace(request, split_seed=stored.run.split_seed)
         split = load_split(request, stored.settings.text, self.progress)
-        request.require_same_data(stored, split)
-        return split
+        materials = request.materials(split, stored.job)
+        request.require_same_data(stored, materials)
+        return materials
 
-    def _begin(self, split: Split) -> CheckpointWriter:
+    def _begin(self, materials: Materials) -> CheckpointWriter:
         """Choose the recipe, build the vocabularies, and commit the checkpoint of step 0."""
-        request, init = self.request, self.request.init
+        request, init, split = self.request, self.request.init, materials.split
         require_same_languages(request.teachers, split.train)
         say_data(self.progress, split, adapting=bool(init))
-        plan = choose_recipe(request, split, self._speed, self.clock.read())
+        for note in materials.notes:
+            self.progress.say(note)
+        plan = choose_recipe(request, materials, self._speed, self.clock.read())
         self.progress.status("Learning the vocabularies")
-        used = split.thinned(plan.sample)
-        tokenizer = build_vocabularies(used.train, plan.settings.text, init)
-        manifest = new_manifest(request, split, plan, tokenizer, self._seed)
+        tokenizer = build_vocabularies(materials, plan, init)
+        manifest = new_manifest(request, materials, plan, tokenizer, self._seed)
         say_budget(self.progress, manifest.run, plan.rule, chosen=not request.budget)
         say_recipe(self.progress, plan.rule, manifest.settings)
         from rennet.training.initialisation import first_weights
@@ -203,7 +227,7 @@ class TrainingRun:
         known = init.members if init else None
         members = first_weights(plan.settings.model, tokenizer, known, self._seed)
         writer = CheckpointWriter(self.path, manifest)
-        writer.begin(tokenizer, members, used, init)
+        writer.begin(tokenizer, members, split.thinned(plan.sample), init)
         return writer
 
     def _resume(self, stored: Manifest) -> CheckpointWriter | None:
@@ -211,31 +235,91 @@ class TrainingRun:
             self.progress.say(f"{self.path} is finished already: nothing to do.")
             return None
         self.progress.say(f"Resuming at step {stored.run.steps}.")
-        self.clock.add(stored.run.seconds)
+        self.clock.add(stages.seconds_spent(self.path))
         writer = CheckpointWriter(self.path, stored)
         writer.forget_uncommitted()
         return writer
 
-    def _fit(self, split: Split | None, writer: CheckpointWriter | None) -> None:
+    def _fit(self, materials: Materials | None, writer: CheckpointWriter | None) -> None:
         """Make the examples, and train from the last checkpoint to the end of the budget."""
         self.progress.status("Preparing the pairs")
         if (start := last_checkpoint(self.path, self._ranks)) is None:
             return
         from rennet.training.loop import fit
 
-        manifest = start.manifest
-        split = (split or self._read_clean_and_split(manifest)).thinned(manifest.run.sample)
-        taught = teachers_pairs(
-            self.request.teachers, split.train, manifest.run, self.threads, self.progress
-        )
+        materials = materials or self._read(start.manifest)
+        split = materials.split.thinned(start.manifest.run.sample)
+        made, additions = self._complete(materials, start.manifest, writer)
+        start = (
+            last_checkpoint(self.path, self._ranks) if additions or self.request.both_ways else None
+        ) or start
+        manifest, init = start.manifest, self.request.init
         made_up, lexicon = made_up_pairs(split.train, manifest)
         if writer and lexicon and "lexicon" not in manifest.files:
-            init = self.request.init
-            writer.save_lexicon(init.lexicon.extended(lexicon) if init else lexicon)
-        data = make_examples(
-            split.train, made_up + taught, manifest, start.tokenizer, self.threads, self.progress
+            lexicon = init.lexicon.extended(lexicon) if init else lexicon
+            lexicon = materials.lexicon(lexicon, additions, manifest.additions)
+            writer.save_file("lexicon", ".json", bytes(lexicon))
+        mixture = make_examples(
+            split.train,
+            made_up + made.taught,
+            additions,
+            manifest,
+            start.tokenizer,
+            self.threads,
+            self.progress,
         )
-        fit(start, data, split.dev, self._ranks, writer, self.clock, self.progress, self.stops)
+        say_additions(self.progress, manifest)
+        fit(start, mixture, split.dev, self._ranks, writer, self.clock, self.progress, self.stops)
+
+    def _complete(
+        self, materials: Materials, manifest: Manifest, writer: CheckpointWriter | None
+    ) -> tuple[MadePairs, list[Addition]]:
+        """Train any first stage, and have it and the teachers make their pairs, once."""
+        request, ranks = self.request, self._ranks
+        counts = (each.count for each in manifest.additions)
+        additions = list(map(Addition.thinned, materials.additions, counts))
+        stage = stages.first_stage(request, additions)
+        if not (stage or request.teachers):
+            return MadePairs([], []), additions
+        if stage and "made" not in manifest.files:
+            self._run_stage(stage, materials, manifest)
+        if writer and "made" not in manifest.files:
+            used = replace(materials, split=materials.split.thinned(manifest.run.sample))
+            made = MadePairs.make(
+                request,
+                used.split.train,
+                additions,
+                manifest,
+                self.path,
+                self.threads,
+                self.progress,
+            )
+            weighed = used.reweighed(made.completed(additions), manifest.additions)
+            run = manifest.run.model_copy(update={"seconds": self.clock.read()})
+            writer.save_file("made", ".gz", bytes(made), run=run, additions=weighed)
+        if writer:
+            stages.remove_draft(self.path)
+        data = ranks.broadcast(
+            folder.read_stored(self.path, writer.manifest, "made") if writer else b""
+        )
+        made = MadePairs.from_bytes(data)
+        return made, made.completed(additions)
+
+    def _run_stage(self, stage: Stage, materials: Materials, manifest: Manifest) -> None:
+        request = stages.request_of(stage, self.request, materials, manifest)
+        assert request.budget
+        self.progress.say(f"First, {stage.purpose}: {describe(request.budget)}.", "bold")
+        with ExitStack() as stack:
+            replace(
+                self,
+                request=request,
+                path=stages.path_of(stage, self.path),
+                clock=stack.enter_context(Clock()),
+                stack=stack,
+                parent=self,
+                finishes=stage.is_kept,
+            ).go(resume=True)
+        self.progress.say(f"Now the model in {self.path} itself.", "bold")
 
     def _finish(self, split: Split, writer: CheckpointWriter) -> None:
         from rennet.workflows.train.finish import finish
@@ -247,6 +331,8 @@ class TrainingRun:
     @cached_property
     def _ranks(self) -> "Ranks":
         """The first use loads torch."""
+        if self.parent:
+            return self.parent._ranks  # noqa: SLF001
         with self.stops.deferred():  # torch does not survive an interrupted import
             from rennet.training.distributed import join_ranks
             from rennet.training.step import torch_settings

@@ -1,0 +1,92 @@
+"""All that a run learns from: its main corpus and its additions, respelt, weighed and mixed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from rennet.corpus.split import Split
+from rennet.folder import Contribution
+from rennet.text.lexicon import Lexicon
+from rennet.training.data.additions import Addition, gain, linked, weighed
+from rennet.training.data.linked import LinkedCorpus
+from rennet.training.data.respelling import learn_rules, respelt, spelt_differently
+
+_SEED = 1  # of the samples that are linked; every run of one corpus gets the same
+
+
+@dataclass(frozen=True)
+class Materials:
+    """It follows from the files alone, so each rank, and a resumed run, arrives at the same."""
+
+    split: Split
+    given: Sequence[Addition] = ()
+    notes: Sequence[str] = ()
+    job: str = "sentences"
+
+    @cached_property
+    def additions(self) -> list[Addition]:
+        """The extra pairs are in the main corpus's spelling."""
+        return [
+            self._respelt(each) if each.kind == "extra" and self.job == "sentences" else each
+            for each in self.given
+        ]
+
+    def contributions(self, additions: Sequence[Addition]) -> list[Contribution]:
+        """Of the additions, in which monolingual text may have been translated by now."""
+        gains = [
+            gain(self._links_of(self._main), self._links_of(each), self.split.dev)
+            if each.sources and each.targets and each.kind != "words" and self.job == "sentences"
+            else None
+            for each in additions
+        ]
+        return weighed(additions, gains, self.split.train)
+
+    def reweighed(
+        self, completed: Sequence[Addition], planned: Sequence[Contribution]
+    ) -> tuple[Contribution, ...]:
+        """Now that the monolingual text is translated, and its gain can be counted."""
+        found = (
+            self.contributions(completed)
+            if any(each.is_monolingual for each in completed)
+            else planned
+        )
+        return tuple(
+            new.model_copy(update={"count": old.count}) if each.is_monolingual else old
+            for each, new, old in zip(completed, found, planned, strict=True)
+        )
+
+    def lexicon(
+        self, own: Lexicon, additions: Sequence[Addition], kept: Sequence[Contribution]
+    ) -> Lexicon:
+        """The main corpus's, with the words that only the additions have."""
+        for addition, contribution in zip(additions, kept, strict=True):
+            if addition.kind == "words":
+                own = own.with_dictionary(zip(addition.sources, addition.targets, strict=True))
+            elif len(addition) and contribution.helps and all(addition.shared):
+                own = own.extended(self._links_of(addition).lexicon, trust=0.5)
+        return own
+
+    def _respelt(self, addition: Addition) -> Addition:
+        main, sides = self.split.train, [addition.sources, addition.targets]
+        for side, (texts, own) in enumerate(zip(sides, (main.sources, main.targets), strict=True)):
+            rules = []
+            if addition.shared[1 - side] and spelt_differently(texts, own):
+                both = (each if side else each.reversed() for each in (addition, self._main))
+                rules = learn_rules(*(linked(each, _SEED).lexicon for each in both))
+            sides[side] = respelt(texts, rules, own)
+        return replace(addition, sources=sides[0], targets=sides[1])
+
+    def _links_of(self, addition: Addition) -> LinkedCorpus:
+        """Linking takes seconds, so it is done once for each."""
+        key = addition.sources[0], addition.targets[0], len(addition), addition.characters
+        if key not in self._links:
+            self._links[key] = linked(addition, _SEED)
+        return self._links[key]
+
+    @property
+    def _main(self) -> Addition:
+        return Addition("", "extra", self.split.train.sources, self.split.train.targets)
+
+    @cached_property
+    def _links(self) -> dict[tuple[str, str, int, int], LinkedCorpus]:
+        return {}
