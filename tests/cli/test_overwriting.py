@@ -38,6 +38,8 @@ def files(tmp_path, monkeypatch, model_folder):
     }
     for name, text in texts.items():
         Path(name).write_text(text)
+    Path("in").mkdir()
+    Path("in/g.tsv").write_text(PAIR)
     Path("soft").symlink_to("g.tsv")
     os.link("g.tsv", "hard")
     with zipfile.ZipFile("all.zip", "w") as archive:
@@ -47,7 +49,7 @@ def files(tmp_path, monkeypatch, model_folder):
 @pytest.mark.parametrize(
     "command",
     [
-        "translate -i new.pot --memory old.po -o old.po",
+        "translate -i s.txt --memory in -o in/g.tsv",
         "translate a --glossary g.tsv -o g.tsv",
         "translate a --glossary old.po --glossary g.tsv -o model/../g.tsv",
         "translate a --memory g.tsv -o soft",

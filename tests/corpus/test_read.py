@@ -104,11 +104,11 @@ def test_lines_survive_the_edges_of_blocks(save, pairs_in, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("path", "message"), [("nothing.tsv", "no such file"), ("data", "is a folder.*a.tsv"),
-                          ("data/a", "Did you mean data.a.tsv")],
+    ("path", "message"), [("nothing.tsv", "no such file"), ("data", "is a folder.*a.txt"),
+                          ("data/a", "Did you mean data.a.txt")],
 )  # fmt: skip
 def test_a_wrong_path_is_named(path, message, save, pairs_in):
-    save("data/a.tsv", TSV)
+    save("data/a.txt", TSV)
     with pytest.raises(Error, match=message):
         pairs_in(path)
 

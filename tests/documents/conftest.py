@@ -2,13 +2,15 @@
 
 import io
 import re
+from functools import partial
 
 import pytest
 
 from rennet.documents.dispatch import translate_document
-from rennet.documents.job import DocumentJob
+from rennet.documents.job import DocumentJob, EarlierOutput
+from rennet.text.annotation import Draft
 
-CARRIED = r"</?g\d+>|<x\d+/>|%\(?\w*\)?[sd]"
+CARRIED = r"</?g\d+>|<x\d+/>|%\(?[\w$]*\)?[sd@n]|\{[^{}]*\}"
 
 
 class StandIn:
@@ -34,12 +36,36 @@ def model():
 
 
 @pytest.fixture
-def through(model):
-    """A file's content, translated: text for text, and bytes for bytes."""
+def jobs():
+    """Those that `through` has run."""
+    return []
 
-    def run(name, content, **options):
-        file = io.BytesIO(content.encode() if isinstance(content, str) else content)
-        result = translate_document(file, DocumentJob(translate=model, name=name, **options))
+
+@pytest.fixture
+def through(model, jobs):
+    """A file's content, translated: text for text, and bytes for bytes.
+
+    `earlier` is what the output holds already.
+    """
+
+    def drafts(lines):
+        return [each if isinstance(each, Draft) else Draft(each) for each in model(lines)]
+
+    def run(name, content, earlier=None, **options):
+        if earlier is not None:
+            options["earlier"] = EarlierOutput(f"old-{name}", _bytes(earlier))
+        jobs.append(DocumentJob(**{"translate": drafts, "name": name, **options}))
+        result = translate_document(io.BytesIO(_bytes(content)), jobs[-1])
         return result.decode() if isinstance(content, str) else result
 
     return run
+
+
+@pytest.fixture
+def unchanged(through):
+    """Through a translator that changes nothing."""
+    return partial(through, translate=lambda lines: list(map(Draft, lines)))
+
+
+def _bytes(content):
+    return content.encode() if isinstance(content, str) else content

@@ -1,11 +1,12 @@
-import io
 from pathlib import Path
 
 import pytest
 
 from rennet.documents import dispatch, job
+from rennet.documents.tally import Tally
 from rennet.errors import Error
 from rennet.formats import xml
+from rennet.text.annotation import Draft
 
 
 def test_plain_text_keeps_its_indents_blank_lines_and_endings(through):
@@ -50,7 +51,7 @@ def test_limits_are_refused_by_name(through, monkeypatch):
 
 
 STRUCTURED = """
-    yml YAML properties ts md strings ftl csv vtt tsv resx arb toml ini ass jsonl tex rst py js env
+    ftl csv tsv resx toml INI ass jsonl tex rst py js env
 """
 
 
@@ -75,7 +76,7 @@ def test_code_is_told_from_a_language_with_the_same_suffix(tmp_path, name, code)
 
 @pytest.mark.parametrize("name", ["test.fr", "train.de", "corpus.src", "a.ml", "a.md.txt", "md"])
 def test_a_corpus_name_stays_plain_text(name, through):
-    dispatch.check_names(Path(name), Path("out.jsonl"))
+    dispatch.check_names(Path(name), Path("out.json"))
     assert through(name, "a: oui") == "A: OUI"
 
 
@@ -84,22 +85,50 @@ UNIT = "<trans-unit id='1'><source>Oui</source>{}</trans-unit>"
 
 
 @pytest.mark.parametrize(
-    ("name", "text", "said"),
+    ("name", "text", "filled", "kept", "place"),
     [
-        ("a.txt", "oui\n\noui\nnon\n", "3 lines."),
-        ("a.txt", " \n", "0 lines: none needed a translation."),
-        ("a.po", 'msgid "Un.\\nDeux."\nmsgid_plural "Des"\nmsgstr[0] ""\n', "1 message."),
-        ("a.po", 'msgid "Oui"\nmsgstr "Yes"\n', "0 messages: none needed a translation."),
-        (
-            "a.xlf",
-            f"<xliff>{UNIT.format('') * 2}{UNIT.format('<target>Y</target>')}</xliff>",
-            "2 units.",
-        ),
-        ("a.srt", f"{CUE}- Oui.\n- Non.\n\n{CUE}♪\n", "1 cue."),
-        ("a.html", "<p>Oui</p><p>Oui</p><p>12</p>", "2 paragraphs."),
+        ("a.txt", "non\n\nOui\nnon\n", 3, 0, "line 3"),
+        ("a.po", 'msgid "Un.\\nOui"\nmsgid_plural "Des"\nmsgstr[0] ""\n', 1, 0, "line 9"),
+        ("a.xlf", f"<xliff>{UNIT.format('')}{UNIT.format('<target>Y</target>')}</xliff>", 1, 1,
+         "unit 1"),
+        ("a.srt", f"{CUE}- Oui\n- Non.\n\n{CUE}♪\n", 1, 0, "00:00:01,000"),
+        ("a.html", "<p>Non</p>\n<p>\nOui</p><p>12</p>", 2, 0, "line 3"),
+        ("a.md", "---\na: b\n---\n# Non\n\nOui\n", 2, 0, "line 6"),
+        ("a.json", '{"a": {"b": "Oui", "c": "Non", "d": 1}}', 2, 0, "a.b"),
+    ],
+)  # fmt: skip
+def test_entries_are_counted_and_a_doubtful_one_is_placed(
+    through, model, jobs, name, text, filled, kept, place
+):
+    model.answers["Oui"] = Draft("Yes", 0.25, doubtful=True)
+    through(name, text)
+    tally = jobs[0].tally
+    assert (tally.filled, tally.kept, tally.skipped) == (filled, kept, [])
+    assert [(each.place, each.confidence) for each in tally.doubtful] == [(place, 0.25)]
+
+
+def test_the_account_shows_the_least_sure_first():
+    tally = Tally(kept=1200)
+    for place, confidence in enumerate([0.4, 0.1, 0.9]):
+        tally.fill(f"line {place}", "a\x1b\nb", Draft("", confidence, doubtful=confidence < 0.5))
+    assert list(tally.lines("cue", "cues", most=1)) == [
+        "Check first:",
+        "  line 1: a\\x1b b (confidence 0.10)",
+        "  and 1 more; for all, send standard error to a file",
+        "Translated 3 cues. Kept 1,200, skipped 0, and 2 to check first.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "ours", "other"),
+    [
+        ("a.ts", "<!DOCTYPE TS>\n<TS/>", "let a = <TS>b;"),
+        ("a.xml", "<!-- a --><resources/>", "<a/>"),
     ],
 )
-def test_the_entries_that_were_filled_are_counted(model, name, text, said):
-    counted = job.DocumentJob(translate=model, name=name)
-    dispatch.translate_document(io.BytesIO(text.encode()), counted)
-    assert dispatch.describe_filled(name, counted.filled) == f"Translated {said}"
+def test_a_shared_suffix_is_told_by_its_first_element(tmp_path, name, ours, other):
+    (tmp_path / name).write_text(ours)
+    dispatch.check_names(tmp_path / name, None)
+    (tmp_path / name).write_text(other)
+    with pytest.raises(Error, match="standard input"):
+        dispatch.check_names(tmp_path / name, None)

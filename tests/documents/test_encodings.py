@@ -44,7 +44,8 @@ def test_a_catalogue_is_read_and_written_in_its_charset(through, model, corpus, 
     data = catalogue(charset, f'msgid "a"\nmsgstr "{word}"\n\n')
     assert list(corpus(data).targets) == [word]
     model.answers["b"] = word
-    filled = f'#, fuzzy\nmsgid "b"\nmsgstr "{word}"\n'.encode(charset)
+    note = "# rennet: from the model, confidence 1.00\n"
+    filled = f'{note}#, fuzzy\nmsgid "b"\nmsgstr "{word}"\n'.encode(charset)
     assert through("a.po", data + b'msgid "b"\nmsgstr ""\n') == data + filled
 
 
@@ -106,7 +107,7 @@ def test_the_locale_c_is_english(corpus, locale):
 def test_xml_is_written_in_exactly_what_it_declares(through, declared, is_repeated, name, body):
     text = f'<?xml version="1.0" encoding="{declared}"?>' + body.format("Ren&#233;e a 5 &#8364;.")
     output = through(name, text.encode(), encoding=declared if is_repeated else None)
-    assert "".join(etree.fromstring(output).itertext()).endswith("RENÉE A 5 €.")
+    assert "RENÉE A 5 €." in "".join(etree.fromstring(output).itertext())
 
 
 def test_every_name_that_a_browser_knows_can_be_given():

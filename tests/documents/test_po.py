@@ -6,7 +6,7 @@ import pytest
 from translate.storage import po
 
 from rennet.errors import Error
-from rennet.formats.plurals import RULES, read_rule
+from rennet.formats.plurals import read_rule
 
 HEADER = 'msgid ""\nmsgstr ""\n"Language: en\\n"\n"Content-Type: text/plain; charset=UTF-8\\n"\n\n'
 TEMPLATE = r"""# SOME DESCRIPTIVE TITLE.
@@ -46,12 +46,13 @@ def test_only_empty_entries_change(through, newline):
     catalogue = HEADER + (
         '#note\nmsgid "oui"\nmsgstr "y"\n"es"\n\n#, fuzzy\nmsgid "non"\nmsgstr "nay"\n\n'
         '#, fuzzy\n#~ msgid "vieux"\n#~ msgstr ""\n\n'
-        '#: a.c:1\n{}#| msgid "chien"\nmsgid "chat"\nmsgstr "{}"\n\n'
-        '#,{} no-wrap\nmsgid "a\u2028\\142"\nmsgstr "{}"\n\n'
+        '{}#: a.c:1\n{}#| msgid "chien"\nmsgid "chat"\nmsgstr "{}"\n\n'
+        '{}#,{} no-wrap\nmsgid "a\u2028\\142"\nmsgstr "{}"\n\n'
         'msgid "translator-credits"\nmsgstr ""\n# fin'
     )
-    before = catalogue.format("", "", "", "")
-    after = catalogue.format("#, fuzzy\n", "CHAT", " fuzzy,", "A\u2028B")
+    before = catalogue.format(*[""] * 6)
+    note = "# rennet: from the model, confidence 1.00\n"
+    after = catalogue.format(note, "#, fuzzy\n", "CHAT", note, " fuzzy,", "A\u2028B")
     assert through("a.po", before.replace("\n", newline)) == after.replace("\n", newline)
 
 
@@ -76,7 +77,7 @@ def test_a_template_gets_the_plural_forms_of_its_language(through, language, for
 
 
 @pytest.mark.skipif(not shutil.which("msgfmt"), reason="needs gettext")
-@pytest.mark.parametrize("language", [None, *{rule: code for code, rule in RULES.items()}.values()])
+@pytest.mark.parametrize("language", [None, "ja", "fr", "ru", "pl", "lv", "sl", "br", "ar"])
 @pytest.mark.parametrize("template", [TEMPLATE, "\ufeff" + TEMPLATE.split("\n\n", 1)[1].rstrip()])
 def test_msgfmt_accepts_the_output_fuzzy_entries_included(through, tmp_path, language, template):
     (tmp_path / "a.po").write_bytes(through("a.pot", template.encode(), target_language=language))
@@ -100,7 +101,8 @@ def test_a_plural_rule_that_cannot_be_used_is_not_read(rule):
     [
         ("c-format", "%d of %s", "%2$d of %1$s"),
         ("python-format", "%d of %s", "%s of %d"),
-        ("c-format", "%s has some", "%s a %d"),
+        ("c-format", "%s has some", ""),
+        ("c-format", "%2$d of %1$s", "%2$d of %1$s"),
     ],
 )
 def test_arguments_are_taken_as_the_program_gives_them(through, model, flag, answer, expected):

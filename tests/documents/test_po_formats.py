@@ -13,6 +13,7 @@ from translate.storage import po
 from rennet.documents.dispatch import translate_document
 from rennet.documents.job import DocumentJob
 from rennet.formats.placeholders import GRAMMARS
+from rennet.text.annotation import Draft
 
 PRINTF = ["%d", "%s %d", "%-5s %.2f %%", "%d %s %d"]
 NUMBERED = [*PRINTF, "%2$s %1$d"]
@@ -104,6 +105,10 @@ def messages(flag):
         yield whole, whole + "\n"
 
 
+def drafting(translate):
+    return lambda lines: list(map(Draft, translate(lines)))
+
+
 def catalogue(flags):
     entries = []
     for flag in flags:
@@ -118,7 +123,7 @@ def catalogue(flags):
 @pytest.mark.skipif(not shutil.which("msgfmt"), reason="needs gettext")
 @pytest.mark.parametrize(("seed", "language"), list(enumerate(["en", "ru", "ja", "fr"])))
 def test_msgfmt_accepts_whatever_the_translator_does(tmp_path, seed, language):
-    job = DocumentJob(translate=misbehaving(seed), name="a.pot", target_language=language)
+    job = DocumentJob(translate=drafting(misbehaving(seed)), name="a.pot", target_language=language)
     output = translate_document(io.BytesIO(catalogue(GRAMMARS)), job)
     (tmp_path / "a.po").write_bytes(output)
     command = ["msgfmt", "--check", "--use-fuzzy", "-o", tmp_path / "a.mo", tmp_path / "a.po"]
@@ -138,7 +143,7 @@ def test_a_sound_translation_is_kept_with_every_directive(flag):
     def translate(lines):
         return [line.replace("Il voit", "He sees") for line in lines]
 
-    job = DocumentJob(translate=translate, name="a.po")
+    job = DocumentJob(translate=drafting(translate), name="a.po")
     output = translate_document(io.BytesIO(catalogue([flag])), job)
     for unit in po.pofile.parsestring(output).units[1::9]:
         expected = unit.source.replace("Il voit", "He sees")
@@ -152,12 +157,12 @@ def test_a_sound_translation_is_kept_with_every_directive(flag):
          "I don''t know, {0}."),
         ("java-format", "Vu '{0}' ici", "Vu <x1/> ici", "It's <x1/>", "It''s '{0}'"),
         ("ruby-format", "Il a %<age>d ans.", "Il a <x1/> ans.", "He is <x1/>.", "He is %<age>d."),
-        ("sh-format", "Voir $A ici", "Voir <x1/> ici", "See <x1/>s", "Voir $A ici"),
+        ("sh-format", "Voir $A ici", "Voir <x1/> ici", "See <x1/>s", ""),
         ("lisp-format", "~&Vu ~D de ~A", "<x1/>Vu <x2/> de <x3/>", "<x1/>Saw <x3/> ~ <x2/>",
          "~&Saw ~D ~~ ~A"),
         ("perl-format", "Version %vd", "Version <x1/>", "<x1/> version", "%vd version"),
         ("possible-c-format", "Moitié de %s", "Moitié de %s", "50% of %s", "50%% of %s"),
-        ("c-format", "Voir %s", "Voir %s", "See %s %d", "Voir %s"),
+        ("c-format", "Voir %s", "Voir %s", "See %s %d", ""),
         ("no-c-format", "Moitié", "Moitié", "50% off", "50% off"),
         ("python-format, python-brace-format", "%s a {n}", "%s a {n}", "{n} { %s %",
          "{n} {{ %s %%"),

@@ -6,6 +6,7 @@ from rennet.corpus.read import parts_of
 from rennet.errors import Error
 
 REVIEW = 'state="needs-review-translation" state-qualifier="mt-suggestion"'
+NOTE = '<note from="rennet">rennet: from the model, confidence 1.00</note>'
 
 
 def version_1(body):
@@ -30,7 +31,7 @@ def unit(content, attributes=""):
 def test_a_target_is_added_and_all_else_stays_byte_for_byte(through):
     source = "\r\n  <source>l&apos;<![CDATA[été <&]]> <x id='1' /></source>"
     rest = "\r\n  <note>&quot;mot&#34;</note><alt-trans><source>a</source><target/></alt-trans>"
-    target = f"\r\n  <target {REVIEW}>L'ÉTÉ &lt;&amp; <x id='1' /></target>"
+    target = f"\r\n  <target {REVIEW}>L'ÉTÉ &lt;&amp; <x id='1' /></target>\r\n  {NOTE}"
     output = through("a.xlf", "\ufeff" + unit(source + rest))
     assert output == "\ufeff" + unit(source + target + rest)
     (read,) = xliff.xlifffile.parsestring(output.encode()).units
@@ -43,7 +44,7 @@ def test_a_target_is_added_and_all_else_stays_byte_for_byte(through):
 )
 def test_a_target_that_is_no_translation_is_filled(through, target):
     output = through("a.xlf", unit(f"<source>oui</source>{target}"))
-    assert output == unit(f"<source>oui</source><target {REVIEW}>OUI</target>")
+    assert output == unit(f"<source>oui</source><target {REVIEW}>OUI</target>{NOTE}")
 
 
 @pytest.mark.parametrize(
@@ -95,6 +96,7 @@ def test_trados_segments_are_filled_one_by_one(through):
             "<source>un deux trois</source>"
             f"<seg-source>{marks.format('un', '>deux</mrk>')}{third.format('trois')}</seg-source>"
             f"<target{state}>{marks.format('one', second)}{third.format('')}</target>"
+            f"{state and NOTE}"
             f'<sdl:seg-defs><sdl:seg id="1" conf="Translated"/><sdl:seg id="2"{record} />'
             '<sdl:seg id="3" locked="true"/></sdl:seg-defs>'
         )
@@ -107,7 +109,7 @@ def test_trados_segments_are_filled_one_by_one(through):
 def test_a_segmented_source_gets_a_segmented_target(through):
     marks = '<mrk mtype="seg" mid="1">{}</mrk> <mrk mtype="seg" mid="2">{}</mrk>'
     source = f"<source>un deux</source><seg-source>{marks.format('un', 'deux')}</seg-source>"
-    target = f"<target {REVIEW}>{marks.format('UN', 'DEUX')}</target>"
+    target = f"<target {REVIEW}>{marks.format('UN', 'DEUX')}</target>{NOTE}"
     assert through("a.xlf", unit(source)) == unit(source + target)
 
 
@@ -186,7 +188,9 @@ def test_what_was_filled_in_is_neither_trained_on_nor_filled_again(through, tmp_
 def test_an_embedded_original_may_be_large(through):
     header = f"<header><internal-file>{'QUJD' * 2_800_000}</internal-file></header><body>"
     output = through("a.sdlxliff", unit("<source>oui</source>").replace("<body>", header))
-    expected = unit(f"<source>oui</source><target {REVIEW}>OUI</target>").replace("<body>", header)
+    expected = unit(f"<source>oui</source><target {REVIEW}>OUI</target>{NOTE}").replace(
+        "<body>", header
+    )
     assert output.split("QUJD") == expected.split("QUJD")
 
 

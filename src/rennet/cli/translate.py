@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from enum import StrEnum
 from io import BufferedIOBase
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, TextIO, cast
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, cast
 
 import typer
 
@@ -15,8 +15,7 @@ from rennet.errors import Error
 from rennet.files import atomic_write
 
 if TYPE_CHECKING:
-    from rennet.folder import SavedModel
-    from rennet.translate.pipeline import Options, Pipeline
+    from rennet.translate.pipeline import Options
     from rennet.translate.translator import Translator
 
 
@@ -43,10 +42,22 @@ def command(
     ] = None,
     models: JoinedModels = None,
     source: Annotated[
-        Path | None, _file("--input", "-i", about="Plain text, PO, XLIFF, SRT, HTML or DOCX.")
+        Path | None,
+        typer.Option(
+            "--input",
+            "-i",
+            metavar="FILE|FOLDER",
+            help="Plain text, a program's messages, subtitles, Markdown, HTML or DOCX.",
+        ),
     ] = None,
     output: Annotated[
-        Path | None, _file("--output", "-o", about="Written whole, or not at all.")
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE|FOLDER",
+            help="Written whole, or not at all. A catalogue that exists keeps its entries.",
+        ),
     ] = None,
     glossary: Annotated[
         list[Path] | None,
@@ -81,6 +92,9 @@ def command(
     encoding: Annotated[
         str | None, _more(metavar="NAME", help="Of the files, if not UTF-8: windows-1252, say.")
     ] = None,
+    any_language: Annotated[
+        bool, _more("--any-language", help="Fill a catalogue that is for another language.")
+    ] = False,
     batch_size: Annotated[
         int | None, _more(min=1, metavar="N", help="Sentences searched together.")
     ] = None,
@@ -89,7 +103,9 @@ def command(
     device: Annotated[str, _more(metavar="auto|cpu|cuda|mps", help="Where PyTorch runs.")] = "auto",
 ) -> None:
     """Translate text, a file, or the lines of standard input."""
-    from rennet.documents.dispatch import check_names, describe_filled
+    from rennet.cli.documents import check_folders, translate_path
+    from rennet.cli.overwriting import Spared
+    from rennet.documents.dispatch import check_names, is_document
     from rennet.folder import open_ensemble
     from rennet.translate.memory import merged
     from rennet.translate.pipeline import Options, Pipeline
@@ -103,11 +119,13 @@ def command(
     if attention and form != Format.jsonl:
         raise Error("--attention adds to jsonl rows. Leave out --format, or make it jsonl.")
     _check_text(text, source)
+    is_folder = source is not None and source.is_dir()
     if source:
-        check_names(source, output)
+        (check_folders if is_folder else check_names)(source, output)
     saved = open_ensemble(models)
-    references = {"glossary": glossary or [], "memory": memory or []}
-    _spare_inputs(output, source or (None if text else sys.stdin), references, saved)
+    spared = Spared(saved, glossary or [], memory or [])
+    if not is_folder:
+        spared.check(source or (None if text else sys.stdin), output)
     if attention and saved[0].manifest.settings.model.attention == "none":
         raise Error("this model has no attention to show. Leave out --attention.")
     opened = RawTranslator.open(*saved, engine=engine, threads=threads, device=device, exact=exact)
@@ -115,17 +133,17 @@ def command(
         saved[0], opened, glossary=merged(glossary), memory=merged(memory), encoding=encoding
     )
     options = Options(beam=beam, n_best=n_best, attention=attention, raw=raw, batch_size=batch_size)
-    if source and _is_document(source):
+    if source and (is_folder or is_document(source)):
         if raw or n_best > 1 or form != Format.text:
             raise Error(
                 f"{source.name} is translated as a document, which has no place for --raw, "
                 "--n-best, --attention or another --format. Those go with plain text."
             )
-        filled = _document(pipeline, source, output, options, encoding)
-    else:
-        filled = _lines(Translator(pipeline), text, source, output, options, form, encoding)
+        translate_path(pipeline, options, source, output, spared, encoding, any_language)
+        return
+    filled = _lines(Translator(pipeline), text, source, output, options, form, encoding)
     if source:
-        print(describe_filled(source.name, filled), file=sys.stderr)
+        print(f"Translated {filled:,} line{'s' * (filled != 1)}.", file=sys.stderr)
     if output:
         print(f"Wrote {output}", file=sys.stderr)
 
@@ -137,38 +155,6 @@ def _check_text(text: list[str] | None, source: Path | None) -> None:
         raise Error("TEXT is not UTF-8. Put it in a file, and give -i FILE and --encoding.")
     if text and len(text) == 1 and Path(text[0]).suffix and os.path.isfile(text[0]):  # noqa: PTH113
         print("That is also the name of a file. To translate the file, use -i.", file=sys.stderr)
-
-
-def _spare_inputs(
-    output: Path | None,
-    source: Path | TextIO | None,
-    references: dict[str, list[Path]],
-    saved: "list[SavedModel]",
-) -> None:
-    from rennet.cli.overwriting import is_same_file, refuse_overwriting, spare_model
-    from rennet.documents.dispatch import keeps_its_source
-    from rennet.translate.memory import files_behind
-
-    if (
-        output
-        and isinstance(source, Path)
-        and keeps_its_source(source)
-        and is_same_file(output, source)
-    ):
-        return  # filling it in loses nothing, even if it is the memory too
-    written = output or sys.stdout
-    refuse_overwriting(written, [source] if source else [], "would lose its source text")
-    for role, paths in references.items():
-        files = (file for path in paths for file in files_behind(path, saved[0].manifest.languages))
-        refuse_overwriting(written, files, f"holds the {role}, which would be lost")
-    for model in saved:
-        spare_model(written, model)
-
-
-def _is_document(path: Path) -> bool:
-    from rennet.documents.dispatch import SUFFIXES
-
-    return path.suffix.lower() in SUFFIXES and path.suffix.lower() != ".txt"
 
 
 def _lines(
@@ -200,31 +186,6 @@ def _lines(
             keep_endings=bool(output) and form == Format.text,
             done=lambda: progress(lines.bytes_read, size),
         )
-
-
-def _document(
-    pipeline: "Pipeline",
-    source: Path,
-    output: Path | None,
-    options: "Options",
-    encoding: str | None,
-) -> int:
-    from rennet.cli.lines import showing_progress
-    from rennet.documents.dispatch import translate_document
-    from rennet.documents.job import DocumentJob
-
-    if not output and source.suffix.lower() == ".docx" and sys.stdout.isatty():
-        raise Error("a Word document cannot be shown here. Name a file for it with -o.")
-    with source.open("rb") as file, _opened(output) as written, showing_progress() as progress:
-        job = DocumentJob(
-            translate=lambda lines: pipeline.translate(lines, options),
-            name=source.name,
-            encoding=encoding,
-            target_language=pipeline.saved.manifest.target_language,
-            progress=progress,
-        )
-        written.write(translate_document(file, job))
-    return job.filled
 
 
 def _opened(output: Path | None) -> AbstractContextManager[BinaryIO]:

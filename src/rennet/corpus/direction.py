@@ -62,6 +62,16 @@ def pick(
     return source, target
 
 
+def two_sides(name: str, offered: Languages, reading: Reading) -> tuple[Languages, bool]:
+    """A catalogue's languages in the order to read them, and whether that swaps its sides."""
+    order = (1, 0) if reading.reverse else (0, 1)
+    if offered[0] == offered[1]:
+        offered = None, None
+    else:
+        order = pick(name, offered, reading)
+    return labels(offered[order[0]], offered[order[1]], reading), bool(order[0])
+
+
 def labels(source: str | None, target: str | None, reading: Reading) -> Languages:
     """The languages of two chosen sides: as the user gave them, else as the data does."""
     asked = wanted(reading)

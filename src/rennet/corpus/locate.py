@@ -1,10 +1,11 @@
 """From what the user typed to a reader for each file: a path, a prefix, a zip, a corpus's name."""
 
 import os
+import re
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import IO
 
 from rennet.corpus import download
 from rennet.corpus.direction import ROLES, direction_in, labels, pick, side_language, wanted
+from rennet.corpus.folders import Folder, corpus_files, folder_readers, is_one_language, joined
 from rennet.corpus.pairs import Part, Reading
 from rennet.corpus.readers.aligned import read_sides
 from rennet.corpus.readers.delimited import read_delimited
@@ -21,7 +23,7 @@ from rennet.formats.file import File, gunzipped, is_zip, members
 from rennet.formats.languages import base, is_common
 
 Sides = tuple[File, File]  # two line-aligned files
-
+_Found = File | Sides | Reader
 
 MAX_MEMBERS = 500  # of a zip that is searched for its corpus
 
@@ -29,7 +31,7 @@ MAX_MEMBERS = 500  # of a zip that is searched for its corpus
 def readers_of(paths: list[Path], reading: Reading) -> Iterator[Reader]:
     """A reader for each bilingual file, and for each two one-column files in a row."""
     waiting: File | None = None
-    found = [_find(path, reading) for path in paths]
+    found = list(_opened([_find(path, reading) for path in paths], reading))
     while found:
         item = found.pop(0)
         if isinstance(item, tuple):
@@ -55,11 +57,49 @@ def readers_of(paths: list[Path], reading: Reading) -> Iterator[Reader]:
         raise _one_column(waiting)
 
 
-def _find(path: Path, reading: Reading) -> File | Sides | Reader:
+def _find(path: Path, reading: Reading) -> _Found | Folder:
     if str(path) in download.CORPORA and not path.is_file():
         return partial(_read_published, str(path))
+    if path.is_dir() and (files := corpus_files(path)) and not _is_prefix(path, reading):
+        return Folder(str(path), [on_disk(file, reading) for file in files])
     found = locate(path, reading)
     return _unzipped(found, reading) if isinstance(found, File) and is_zip(found) else found
+
+
+def _opened(found: list[_Found | Folder], reading: Reading) -> Iterator[_Found]:
+    """With readers for each folder, and for each two catalogues, or folders of them, in a row."""
+    waiting: File | Folder | None = None
+    for item in found:
+        if waiting and is_one_language(item):
+            yield from joined(waiting, item)
+            waiting = None
+            continue
+        yield from [_alone(waiting)] if waiting else ()
+        waiting = None
+        if is_one_language(item):
+            waiting = item
+        elif isinstance(item, Folder):
+            yield from folder_readers(item, reading)
+        else:
+            yield item
+    yield from [_alone(waiting)] if waiting else ()
+
+
+def _alone(catalogue: File | Folder) -> File:
+    """One line of JSON may be one pair."""
+    if isinstance(catalogue, File) and re.fullmatch(rb"[^\n]*\}\s*", catalogue.head):
+        return catalogue
+    raise Error(
+        f"{catalogue.name} holds messages in one language. Name its translation right after it, "
+        "as in en.json de.json, or with a second --memory or --glossary. If its keys are the "
+        "sources, put each pair on a line of a table."
+    )
+
+
+def _is_prefix(folder: Path, reading: Reading) -> bool:
+    """Whether two files beside it start with its name, as train.fr and train.en do."""
+    files = {file.name: File(str(file), partial(_open, file)) for file in _siblings(folder)}
+    return by_prefix(str(folder), folder.name, files, reading) is not None
 
 
 def _are_named_as_sides(first: File, second: object, reading: Reading) -> bool:
@@ -150,10 +190,31 @@ def _read_published(name: str, reading: Reading) -> Part:
     return part
 
 
+def in_pairs(paths: Sequence[Path]) -> Iterator[list[Path]]:
+    """Each path alone, but for two catalogues in a row that are each in one language."""
+    waiting: list[Path] = []
+    for path in paths:
+        waiting.append(path)
+        is_plain = path.is_file() or path.is_dir()  # a pipe can be read only once
+        is_half = is_plain and is_one_language(_glance(path))
+        if len(waiting) == 2 or not is_half:
+            yield waiting
+            waiting = []
+    yield from [waiting] if waiting else ()
+
+
+def _glance(path: Path) -> File | Folder:
+    if path.is_dir():
+        return Folder(str(path), [on_disk(file, Reading()) for file in corpus_files(path)])
+    return on_disk(path, Reading())
+
+
 def locate(path: Path, reading: Reading) -> File | Sides:
     if path.is_dir() and not _siblings(path):
         inside = ", ".join(sorted(child.name for child in path.iterdir())[:12]) or "nothing"
-        raise Error(f"{path} is a folder. Name the files to read; it holds {inside}.")
+        raise Error(
+            f"{path} is a folder with no bilingual files. Name those to read; it holds {inside}."
+        )
     if path.exists() and not path.is_dir():
         return on_disk(path, reading)
     for parent in path.parents:

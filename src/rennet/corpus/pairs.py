@@ -30,6 +30,8 @@ class Corpus:
     targets: list[str]
     source_language: str | None = None
     target_language: str | None = None
+    # From `read`, one for each pair: its msgctxt, its Qt context and comment, its key, or "".
+    contexts: list[str] = field(default_factory=list, compare=False)
 
     def __len__(self) -> int:
         return len(self.sources)
@@ -69,6 +71,23 @@ class Part:
     rows: Iterator[Row]
     warnings: list[str] = field(default_factory=list)  # complete once the rows are read
     aligned_by_place: bool = False  # only their place ties the two sides together
+    # Of the rows that have one, by their number from 0. It is complete once the rows are read.
+    contexts: dict[int, str] = field(default_factory=dict)
+
+
+def catalogue_part(
+    name: str, about: str, languages: Languages, rows: Iterable[tuple[Row, str]], *, swap: bool
+) -> Part:
+    """A part whose rows each come with a context."""
+    contexts: dict[int, str] = {}
+
+    def noting() -> Iterator[Row]:
+        for number, (row, context) in enumerate(rows):
+            if context:
+                contexts[number] = context
+            yield row
+
+    return Part(name, about, languages, swapped(noting()) if swap else noting(), contexts=contexts)
 
 
 def swapped(rows: Iterator[Row]) -> Iterator[Row]:

@@ -75,9 +75,13 @@ def read(data: Data, reading: Reading = Reading(), *, keep_empty: bool = False) 
     """`keep_empty` keeps rows with a blank side, so that outputs stay in line with the files."""
     parts = parts_of(data, reading)
     corpus = Corpus([], [], *languages_of(parts))
-    for source, target in pairs_of(parts, keep_empty=keep_empty):
-        corpus.sources.append(source)
-        corpus.targets.append(target)
+    for part in parts:
+        numbers = []
+        for number, source, target in _usable(part, keep_empty=keep_empty):
+            numbers.append(number)
+            corpus.sources.append(source)
+            corpus.targets.append(target)
+        corpus.contexts += [part.contexts.get(number, "") for number in numbers]
     if not corpus:
         raise Error(nothing_in(parts))
     return corpus
@@ -85,9 +89,14 @@ def read(data: Data, reading: Reading = Reading(), *, keep_empty: bool = False) 
 
 def pairs_of(parts: list[Part], *, keep_empty: bool = False) -> Iterator[tuple[str, str]]:
     for part in parts:
-        for _, source, target, fate in rows_of(part):
-            if fate is KEEP and (keep_empty or (source and target)):
-                yield source, target
+        for _, source, target in _usable(part, keep_empty=keep_empty):
+            yield source, target
+
+
+def _usable(part: Part, *, keep_empty: bool) -> Iterator[tuple[int, str, str]]:
+    for number, (_, source, target, fate) in enumerate(rows_of(part)):
+        if fate is KEEP and (keep_empty or (source and target)):
+            yield number, source, target
 
 
 def nothing_in(parts: list[Part]) -> str:

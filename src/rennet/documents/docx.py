@@ -18,7 +18,7 @@ from operator import itemgetter
 from rennet.documents.job import DocumentJob, check_size
 from rennet.documents.passages import translate_passages
 from rennet.errors import Error
-from rennet.formats.inline_tags import Fragment, Kind, Passage, has_letters, render
+from rennet.formats.inline_tags import Fragment, Kind, Passage, render
 from rennet.formats.xml import check_tags
 from rennet.formats.xml_tree import Document, Node, escape
 
@@ -55,10 +55,10 @@ def translate_document(data: bytes, job: DocumentJob) -> bytes:
         for node, passage in Paragraphs(document.root)
     }
     translations = translate_passages(list(paragraphs.values()), job)
-    for (node, passage), translation in zip(paragraphs.items(), translations, strict=True):
-        if translation != passage:
-            rewrite(node, translation)
-    job.filled = sum(map(has_letters, paragraphs.values()))
+    for number, (node, drafted) in enumerate(zip(paragraphs, translations, strict=True), 1):
+        drafted.count(job.tally, f"paragraph {number}")
+        if drafted.is_changed:
+            rewrite(node, drafted.passage)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for member, content in members:

@@ -1,17 +1,20 @@
 """HTML, a whole page or a fragment: the text that a reader sees, in the markup as it was typed."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from rennet.documents.job import DocumentJob, Translate
-from rennet.documents.passages import translate_passages
+from rennet.documents.job import DocumentJob
+from rennet.documents.passages import DraftedPassage, translate_passages
+from rennet.documents.tally import Tally
 from rennet.errors import Error
 from rennet.formats.encoding import browser_codec, choose_encoding, decode, encode_like, exact_codec
 from rennet.formats.html_tokens import HtmlToken, escape, tokens, unescape, unescape_xml
 from rennet.formats.inline_tags import Fragment, Kind, Passage, has_letters, laid_out, render
 from rennet.formats.xml import check_tags, declared_encoding
+from rennet.text.annotation import Draft
 
 MAX_DEPTH = 512
 
@@ -54,8 +57,11 @@ _DESCRIPTIONS = _names(
 )
 
 
-def translate_html(markup: str, translate: Translate) -> str:
-    return _translate(markup, DocumentJob(translate=translate, name="The HTML"))
+def translate_html(markup: str, translate: Callable[[list[str]], list[str]]) -> str:
+    def drafts(lines: list[str]) -> list[Draft]:
+        return list(map(Draft, translate(lines)))
+
+    return _translate(markup, DocumentJob(translate=drafts, name="The HTML"))
 
 
 def translate_document(data: bytes, job: DocumentJob) -> bytes:
@@ -77,14 +83,8 @@ def _charset(data: bytes) -> str | None:
 
 
 def _translate(markup: str, job: DocumentJob) -> str:
-    check_tags(markup.count("<"), job.name)
-    page = _Page(markup, job.name)
-    values = [laid_out(token.attributes[name]) for token, name in page.attributes]
-    text, *translated = translate_passages([_part_links(page.fragments), *values], job)
-    for (token, name), value in zip(page.attributes, map(render, translated), strict=True):
-        if value != token.attributes[name]:
-            token.set(name, value)
-    return render(text, escape)
+    page = HtmlPage(markup, job.name)
+    return page.written(translate_passages(page.passages(), job), job.tally)
 
 
 @dataclass(frozen=True)
@@ -95,10 +95,12 @@ class _Element:
     is_reading: bool = False
 
 
-class _Page:
+class HtmlPage:
     """The whole page as one passage, and the attributes to translate."""
 
     def __init__(self, markup: str, name: str) -> None:
+        check_tags(markup.count("<"), name)
+        self._line_ends = [end.start() for end in re.finditer("\n", markup)]
         self.fragments: Passage = []
         self.attributes: list[tuple[HtmlToken, str]] = []
         self._opened = [_Element("", translated=True, preformatted=False)]
@@ -115,6 +117,29 @@ class _Page:
                     f"{name}, line {line}: elements nest more than {MAX_DEPTH} deep, which is the "
                     "limit. Close those that are left open."
                 )
+
+    def passages(self) -> list[Passage]:
+        values = [laid_out(token.attributes[name]) for token, name in self.attributes]
+        return [_part_links(self.fragments), *values]
+
+    def written(self, drafted: Sequence[DraftedPassage], tally: Tally, first_line: int = 1) -> str:
+        """The markup, given the translations of `passages`."""
+
+        def place(offset: int) -> str:
+            return f"line {first_line + bisect_left(self._line_ends, offset)}"
+
+        text, *values = drafted
+        offset = 0
+        for line in text.lines:
+            own = (each.markup for each in line.fragments if isinstance(each.markup, HtmlToken))
+            if token := next((each for each in own if each.spelt.strip()), None):
+                offset = token.offset + len(token.spelt) - len(token.spelt.lstrip())
+            tally.fill(place(offset), line.source, line.draft)
+        for (token, name), value in zip(self.attributes, values, strict=True):
+            value.count(tally, place(token.offset))
+            if value.is_changed:
+                token.set(name, render(value.passage))
+        return render(text.passage, escape)
 
     def _read(self, token: HtmlToken) -> Passage:
         # In HTML proper, a browser shows a CDATA section only within SVG and MathML.

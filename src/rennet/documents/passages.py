@@ -5,9 +5,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import accumulate, count, pairwise
+from typing import NamedTuple
 
 from rennet.documents.job import DocumentJob
+from rennet.documents.tally import Tally, weakest
 from rennet.formats.inline_tags import (
     LINE_ENDS,
     TAG,
@@ -20,26 +23,62 @@ from rennet.formats.inline_tags import (
     plain,
     spread,
 )
+from rennet.text.annotation import Draft
 
 _FLOWING_SPACE = re.compile(rf"(?<! ) *+[\t{LINE_ENDS}][ \t{LINE_ENDS}]*")
 _AFTER_LETTER = re.compile(r"(\w)(?:</g[0-9]+>)*+(<x[0-9]+/>)")
 
 
-def translate_passages(passages: Sequence[Passage], job: DocumentJob) -> list[Passage]:
+class DraftedLine(NamedTuple):
+    fragments: Passage  # of the source
+    draft: Draft
+
+    @property
+    def source(self) -> str:
+        return "".join(fragment.text for fragment in self.fragments)
+
+
+@dataclass
+class DraftedPassage:
+    passage: Passage = field(default_factory=list)
+    lines: list[DraftedLine] = field(default_factory=list)  # what the translator was given of it
+    is_changed: bool = False
+    lost_a_word: bool = False  # markup that stands for one did not come back, and is at the end
+
+    @property
+    def draft(self) -> Draft:
+        return weakest([line.draft for line in self.lines])
+
+    def count(self, tally: Tally, place: str) -> None:
+        """As one entry, if it had words."""
+        if self.lines:
+            tally.fill(place, " ".join(line.source for line in self.lines), self.draft)
+
+
+def translate_passages(passages: Sequence[Passage], job: DocumentJob) -> list[DraftedPassage]:
     """Each passage translated. All markup comes back once, and spans nest as before."""
-    parts = [
+    rows = [
         [_Line(part) if has_letters(part) else part for part in _split(passage)]
         for passage in passages
     ]
-    done = job.translations(part.text for row in parts for part in row if isinstance(part, _Line))
-    return [
-        [
-            fragment
-            for part in row
-            for fragment in (part.restore(done[part.text]) if isinstance(part, _Line) else part)
-        ]
-        for row in parts
-    ]
+    done = job.drafts(part.text for row in rows for part in row if isinstance(part, _Line))
+    return [_drafted(row, done) for row in rows]
+
+
+def _drafted(parts: "list[_Line | Passage]", done: dict[str, Draft]) -> DraftedPassage:
+    drafted = DraftedPassage()
+    for part in parts:
+        if not isinstance(part, _Line):
+            drafted.passage += part
+            continue
+        draft = done[part.text]
+        fragments = part.restore(draft.text)
+        drafted.passage += fragments
+        drafted.lines.append(DraftedLine(part.fragments, draft))
+        if fragments is not part.fragments:
+            drafted.is_changed = True
+            drafted.lost_a_word |= part.loses_a_word(draft.text)
+    return drafted
 
 
 def _split(passage: Passage) -> Iterator[Passage]:
@@ -110,6 +149,10 @@ class _Line:
         for unit, text in zip(order, texts[1:], strict=True):
             fragments += [*unit.fragments, plain(text)]
         return [*self.before, *fragments, *self.after]
+
+    def loses_a_word(self, translation: str) -> bool:
+        back = set(TAG.findall(translation))
+        return any(unit.kind is Kind.WORD and name not in back for unit, name in self.names.items())
 
     def _refill(self, order: list[Unit], texts: list[str]) -> None:
         """A span that has lost its words takes the nearest one: empty, a link cannot be seen."""

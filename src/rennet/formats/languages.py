@@ -65,6 +65,12 @@ def standard(language: str) -> str:
     )
 
 
+def of_locale(locale: str) -> str:
+    """The language of `de_DE.UTF-8` or `sr@latin`. Programs speak English in the locale C."""
+    language = locale.partition("@")[0].partition(".")[0]
+    return "en" if language.upper() in ("C", "POSIX") else standard(language)
+
+
 def base(tag: str) -> str:
     return tag.partition("-")[0]
 

@@ -83,8 +83,11 @@ class Grammar:
 
     def reorder(self, source: str, translation: str, *, may_number: bool) -> str | None:
         """The translation, taking its arguments as the program gives them; None if it cannot."""
-        if sorted(self.directives(source)) != sorted(self.directives(translation)):
-            return None
+        given, taken = self.directives(source), sorted(self.directives(translation))
+        if sorted(given) != taken:
+            may_have_numbers = self.numbers and all(map(_NUMBERABLE.fullmatch, given))
+            is_numbered = may_have_numbers and sorted(_numbered(given, given)) == taken
+            return translation if is_numbered else None
         for kinds in (("paired", "quoted"), ("directive", "stray")):
             wanted, found = (
                 [token for token in self.tokens(message) if token.lastgroup in kinds]
@@ -193,6 +196,27 @@ GRAMMARS = {
     "tcl": _printf(),
     "ycp": _DIGIT,
 }
+
+# Most catalogues do not say which syntax their messages have, so all the usual ones count.
+_NAMED = (
+    rf"[%$]?{_BRACES}",
+    r"\$t\((?:[^()]++|\([^()]*+\))*+\)",  # i18next's nested message
+    r"@(?:\.\w+)?:\w+(?:\.\w+)*",  # that of Vue I18n
+    r"(?<![\w$])\$[A-Za-z_][\w@]*+\$",  # a web extension's
+    r"%<\w+>[-+#0-9.]*+[a-zA-Z]",  # Ruby's
+    r"(?<![^\s(\"'>]):[a-z][a-zA-Z_]++",  # Laravel's
+    r"</?\w[\w:.-]*+(?:\s[^<>=]*+=[^<>]*+|\s*+/?)>",  # a tag
+)
+_BY_NAME = Grammar("|".join(_NAMED), reserved="[{}]")
+_FORMAT = rf"%#@\w+@|(?!(?<=\d)%[a-zA-Z]{{2}}){PRINTF}[a-zA-Z@]"
+_BY_NUMBER = rf"%(?:{_ARGUMENT}|#@|\d+$)"
+COMMON = [_BY_NAME, Grammar(rf"%%|{_FORMAT}|%\d+", f"%%|{_BY_NUMBER}", numbers=True)]
+_FORMATTED = [_BY_NAME, Grammar(_FORMAT, _BY_NUMBER, "%", numbers=True)]
+
+
+def printf_or_common(message: str) -> list[Grammar]:
+    """Android and Apple read `%` as the start of a directive only in a text that has some."""
+    return _FORMATTED if re.search(_FORMAT, message) else COMMON
 
 
 def grammars_for(flags: Iterable[str]) -> list[Grammar]:

@@ -1,33 +1,18 @@
-"""gettext's plural forms: which a language has, and which of them is the singular."""
+"""A language's plural forms, by CLDR's rules as Babel has them, and gettext's way to state them."""
 
 import gettext
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
-_ONE_AND_MANY = "nplurals=2; plural=(n != 1);"
-_FEW = "n%10>=2 && n%10<=4 && (n%100<10 || n%100>=20)"
-_RULES = {
-    "bo dz id ig ja jv km ko lo ms my su th vi wo yo yue zh": "nplurals=1; plural=0;",
-    "ak am fa fil fr hy kab ln mg oc pt_BR ti tl wa": "nplurals=2; plural=(n > 1);",
-    "is mk": "nplurals=2; plural=(n%10!=1 || n%100==11);",
-    "be bs hr ru sr uk": f"nplurals=3; plural=(n%10==1 && n%100!=11 ? 0 : {_FEW} ? 1 : 2);",
-    "pl": f"nplurals=3; plural=(n==1 ? 0 : {_FEW} ? 1 : 2);",
-    "cs sk": "nplurals=3; plural=(n==1 ? 0 : n>=2 && n<=4 ? 1 : 2);",
-    "lt": "nplurals=3; plural=(n%10==1 && n%100!=11 ? 0 : "
-    "n%10>=2 && (n%100<10 || n%100>=20) ? 1 : 2);",
-    "lv": "nplurals=3; plural=(n%10==1 && n%100!=11 ? 0 : n != 0 ? 1 : 2);",
-    "ro": "nplurals=3; plural=(n==1 ? 0 : n==0 || (n%100>0 && n%100<20) ? 1 : 2);",
-    "iu se": "nplurals=3; plural=(n==1 ? 0 : n==2 ? 1 : 2);",
-    "dsb hsb sl": "nplurals=4; plural=(n%100==1 ? 0 : n%100==2 ? 1 : "
-    "n%100==3 || n%100==4 ? 2 : 3);",
-    "gd": "nplurals=4; plural=(n==1 || n==11 ? 0 : n==2 || n==12 ? 1 : n>2 && n<20 ? 2 : 3);",
-    "mt": "nplurals=4; plural=(n==1 ? 0 : n==0 || (n%100>1 && n%100<11) ? 1 : "
-    "n%100>10 && n%100<20 ? 2 : 3);",
-    "ga": "nplurals=5; plural=(n==1 ? 0 : n==2 ? 1 : n>2 && n<7 ? 2 : n>6 && n<11 ? 3 : 4);",
-    "ar": "nplurals=6; plural=(n==0 ? 0 : n==1 ? 1 : n==2 ? 2 : n%100>=3 && n%100<=10 ? 3 : "
-    "n%100>=11 ? 4 : 5);",
-}
-RULES = {language: rule for languages, rule in _RULES.items() for language in languages.split()}
+if TYPE_CHECKING:
+    from babel.plural import PluralRule
+
+CATEGORIES = ("zero", "one", "two", "few", "many", "other")
+_NUMBERS = range(200)  # enough to meet every form but that of the millions
+_RELATION = re.compile(r"(\w)(?: mod (\d+))? (not )?in (\S+)")
 
 
 @dataclass(frozen=True)
@@ -37,8 +22,70 @@ class Plurals:
     is_shared: bool  # larger numbers take it too, as 21 does in Russian
 
 
+@lru_cache(maxsize=256)
+def _cldr(language: str, ordinal: bool = False) -> "PluralRule | None":
+    """None for a language whose rules CLDR lacks."""
+    from babel import Locale, localedata
+
+    parts = re.match(r"([a-z]{2,3})(?:[-_]([a-z]{2}))?(?![a-z])", language.lower())
+    if not parts or not localedata.exists(parts[1]):
+        return None
+    regional = f"{parts[1]}_{(parts[2] or '').upper()}"
+    locale = Locale.parse(regional if localedata.exists(regional) else parts[1])
+    if locale.plural_form is localedata.load("root").get("plural_form"):  # it has none of its own
+        return None
+    return locale.ordinal_form if ordinal else locale.plural_form
+
+
+def plural_models(
+    forms: Collection[str], language: str | None, *, ordinal: bool = False, counts: bool = True
+) -> dict[str, str]:
+    """Each category that a message needs in a language, and the one of `forms` to make it from.
+
+    `counts` says whether the form for one shows its number. "A file" will not do where 0 or 21
+    takes that form too. A form for zero stays, since many libraries use it in any language.
+    """
+    rule = _cldr(language, ordinal) if language else None
+    if rule is None:
+        return {form: form for form in forms}
+    needed = {*rule.tags, "other", *({"zero"} & set(forms))}
+    models = {each: each if each in forms else "other" for each in CATEGORIES if each in needed}
+    if "one" in models and not counts and [*map(rule, _NUMBERS)].count("one") > 1:
+        models["one"] = "other"
+    return models
+
+
 def rule_for(language: str) -> str:
-    return RULES.get(language) or RULES.get(re.split("[_@]", language)[0].lower(), _ONE_AND_MANY)
+    """A Plural-Forms header. It has the forms of whole numbers, and is English's by default."""
+    rule = _cldr(language) or _cldr("en")
+    assert rule
+    met = set(map(rule, _NUMBERS))
+    *forms, _ = (category for category in CATEGORIES if category in met)
+    tests = [_condition(rule.rules[form]) for form in forms]
+    choice = "".join(f"{test} ? {index} : " for index, test in enumerate(tests)) + str(len(tests))
+    return f"nplurals={len(tests) + 1}; plural=({'n != 1' if tests == ['n==1'] else choice});"
+
+
+def _condition(rule: str) -> str:
+    """CLDR's condition in C, for whole numbers. Of those, all operands but `n` and `i` are 0."""
+    choices = []
+    for choice in rule.split(" or "):
+        relations = _RELATION.findall(choice)
+        fixed = [each for each in relations if each[0] not in "ni"]
+        if all(bool(re.match(r"0\b", ranges)) != bool(no) for _, _, no, ranges in fixed):
+            tests = (_relation(*each[1:]) for each in relations if each not in fixed)
+            choices.append(" && ".join(tests))
+    return " || ".join(choices)
+
+
+def _relation(modulus: str, negated: str, ranges: str) -> str:
+    n = f"n%{modulus}" if modulus else "n"
+    equal, within = (f"{n}!={{}}", f"({n}<{{}} || {n}>{{}})")
+    if not negated:
+        equal, within = (f"{n}=={{}}", f"{n}>={{}} && {n}<={{}}")
+    spans = [span.split("..") for span in ranges.split(",")]
+    tests = [(within if len(span) == 2 else equal).format(*span) for span in spans]
+    return " && ".join(tests) if negated or len(tests) == 1 else f"({' || '.join(tests)})"
 
 
 def read_rule(rule: str) -> Plurals | None:
@@ -47,7 +94,7 @@ def read_rule(rule: str) -> Plurals | None:
     if not match:
         return None
     try:
-        forms = list(map(gettext.c2py(match[2]), range(200)))
+        forms = list(map(gettext.c2py(match[2]), _NUMBERS))
     except (ValueError, ArithmeticError):
         return None
     count = int(match[1])

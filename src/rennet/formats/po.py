@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -87,6 +87,31 @@ class Entry:
         first = lines.pop() if len(lines) == 1 else f'""{self._newline}'
         self.fields[keyword] = [f"{keyword} {first}", *lines]
 
+    def stand_alone(self, newline: str) -> None:
+        """Make it ready for another file: after a blank line, with no obsolete entries above."""
+        comments = [self.comments[index] for index in self._own_comments("#")]
+        self.comments = [line.rstrip("\r\n") + newline for line in ("", *comments)]
+        for lines in self.fields.values():
+            lines[:] = [line.rstrip("\r\n") + newline for line in lines]
+
+    def disarm_obsolete(self, is_chosen: Callable[["Entry"], bool]) -> None:
+        """Turn some of the obsolete entries above into plain comments."""
+        first = self.line - len(self.comments)
+        for old in filter(is_chosen, self.obsolete_above()):
+            start = old.line - first
+            for index in range(start, start + sum(map(len, old.fields.values()))):
+                self.comments[index] = self.comments[index].replace("#~", "# ~", 1)
+
+    def set_note(self, start: str, note: str) -> None:
+        """Write a translator's comment, in the place of any that has the same start."""
+        own = self._own_comments("#")
+        old = [index for index in own if self.comments[index].lstrip("# ").startswith(start)]
+        # gettext puts a translator's comments before the other kinds.
+        later = [index for index in own if self.comments[index].lstrip()[1:2] in tuple(".:,|")]
+        at = min([*old, *later, len(self.comments)])
+        kept = [line for index, line in enumerate(self.comments) if index not in old]
+        self.comments = [*kept[:at], f"# {note}{self._newline}", *kept[at:]]
+
     def mark_fuzzy(self) -> None:
         if "fuzzy" in self.flags:
             return
@@ -112,6 +137,12 @@ class Entry:
             elif line.lstrip().startswith(kind):
                 own.append(index)
         return own
+
+
+def entry_of(number: int, strings: dict[str, str]) -> Entry:
+    """An entry with these keywords and their texts."""
+    spelt = {keyword: [f'"{text.translate(_ESCAPES)}"\n'] for keyword, text in strings.items()}
+    return Entry(number, fields=spelt)
 
 
 def entries(
@@ -197,5 +228,9 @@ def declared_charset(data: bytes) -> str | None:
     """From the bytes of a file, in which the header may be cut into strings anywhere."""
     header = _HEADER.search(data.removeprefix(codecs.BOM_UTF8))
     strings = re.sub(rb'"\s*+"', b"", header[1]) if header else b""
-    match = _CHARSET.search(strings.decode("latin-1"))
+    return charset_in(strings)
+
+
+def charset_in(header: bytes) -> str | None:
+    match = _CHARSET.search(header.decode("latin-1"))
     return match[1] if match and match[1] != "CHARSET" else None  # as a template has it

@@ -5,7 +5,7 @@ respell quotes, character references, empty tags and line endings.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from xml.sax import saxutils
 
@@ -88,6 +88,30 @@ class Node:
         body = self.start[:-1].removesuffix("/").rstrip()
         self.start = body + spelt + self.start[len(body) :]
 
+    def insert(self, child: object, beside: "Node", *, before: bool = False) -> None:
+        """Put a new child next to another, indented as that is."""
+        at, indent = self._place_of(beside)
+        at += not before
+        self.children[at:at] = [child, indent] if before else [indent, child]
+
+    def extend(self, children: Sequence[object]) -> None:
+        """Put new children after the last, indented as that is."""
+        if nodes := self.nodes:
+            at, indent = self._place_of(nodes[-1])
+            self.children[at + 1 : at + 1] = [each for new in children for each in (indent, new)]
+        elif children:
+            self.fill([*self.children, *children])
+
+    def _place_of(self, child: "Node") -> tuple[int, str]:
+        at = self.children.index(child)
+        before = self.children[at - 1] if at else ""
+        return at, before if isinstance(before, str) and before.isspace() else ""
+
+    def new(self, name: str, attributes: str = "") -> "Node":
+        """An empty element in this one's namespace. `attributes` are spelt, each after a space."""
+        tag = self.prefix + name
+        return Node(self.element.makeelement(name), f"<{tag}{attributes}>", [], f"</{tag}>")
+
     def fill(self, children: list[object]) -> None:
         if not self.end:
             self.start, self.end = self.start[:-2].rstrip() + ">", f"</{self.prefix}{self.name}>"
@@ -99,7 +123,7 @@ class Document:
         check_tags(data.count(b"<"), name)
         self._head = data[:200]
         self._encoding = choose_encoding(data, name, encoding, xml.declared_encoding(self._head))
-        self._parts = _parts(decode(data, name, self._encoding), name)
+        self._parts = top_level(decode(data, name, self._encoding), name)
         self.root = next(part for part in self._parts if isinstance(part, Node))
 
     def __bytes__(self) -> bytes:
@@ -111,7 +135,7 @@ def escape(text: str) -> str:
     return saxutils.escape(_NOT_XML.sub("", text))
 
 
-def _parts(text: str, name: str) -> list[object]:
+def top_level(text: str, name: str) -> list[object]:
     """The root, and what stands before and after it."""
     elements = xml.parse(text, name).iter(etree.Element)
     top: list[object] = []

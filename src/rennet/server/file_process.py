@@ -50,7 +50,7 @@ def main() -> None:
 
         call("fail", as_refusal(error).detail)
     else:
-        call("finish", job.filled)
+        call("finish", job.tally)
 
 
 if __name__ == "__main__":

@@ -9,9 +9,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from rennet.documents.tally import Tally, weakest
 from rennet.server import file_process, limits
 from rennet.server.models import Model
 from rennet.server.refusal import Refusal
+from rennet.text.annotation import Draft
 from rennet.workers import Worker
 
 # Where a line may be cut: after its last sentence, or failing that after its last word or tag.
@@ -21,7 +23,8 @@ _CUT = re.compile(r".*(?:[.!?]\s+(?=\S)|[。！？])|.*[\s>]|.+", re.DOTALL)
 class FileWork:
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.done = self.total = self.filled = 0
+        self.done = self.total = 0
+        self.tally = Tally()
         self._cancelled = False
         self._worker: Worker | None = None
 
@@ -52,18 +55,19 @@ class FileWork:
                     raise error
                 case "fail", (detail,):
                     raise Refusal(500, detail)
-                case "finish", (filled,):
-                    self.filled = filled
+                case "finish", (tally,):
+                    self.tally = tally
                     return
 
-    def _translate(self, lines: list[str]) -> list[str]:
+    def _translate(self, lines: list[str]) -> list[Draft]:
         parts = [list(_cut(line)) for line in lines]
-        translated: list[str] = []
+        translated: list[Draft] = []
         for batch in _batches([part for some in parts for part in some]):
             self._check_cancelled()
-            translated += self.model.lines(batch)
+            translated += self.model.pipeline.drafts(batch)
         rest = iter(translated)
-        return ["".join(next(rest) for _ in some) for some in parts]
+        drafts = ([next(rest) for _ in some] for some in parts)
+        return [weakest(own)._replace(text="".join(each.text for each in own)) for own in drafts]
 
     def _check_cancelled(self) -> None:
         if self._cancelled:  # a client that is still there to read this did not cancel

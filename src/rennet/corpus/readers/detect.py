@@ -22,7 +22,7 @@ from rennet.formats.file import File, is_zip, members
 Reader = Callable[[Reading], Part]
 
 _XML_SUFFIXES = (".tmx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff")
-BILINGUAL_SUFFIXES = (".tsv", ".csv", ".xlsx", ".jsonl", ".ndjson", ".po", *_XML_SUFFIXES)
+BILINGUAL_SUFFIXES = (".tsv", ".csv", ".xlsx", ".jsonl", ".ndjson", ".po", ".mo", *_XML_SUFFIXES)
 
 _FOREIGN = {
     b"\xd0\xcf\x11\xe0": "an old Office file, or has a password. Save it as .xlsx, without one",
@@ -35,10 +35,11 @@ _FOREIGN = {
     b"%PDF-": "a PDF. Put its sentences and their translations in a table",
     b"{\\rtf": "rich text. Save it as plain text",
     b"SQLite format": "a database. Export the memory as TMX",
-    b"\xde\x12\x04\x95": "a compiled catalogue. Give its .po file",
+    b"\x3c\xb8\x64\x18\xca\xef": "a compiled Qt catalogue. Give its .ts file",
     b"\xff\xfe\x00\x00": "in UTF-32. Save it as UTF-8",
 }
-_XML = re.compile(r"\s*<(\?xml\s|!DOCTYPE\s|(\w+:)?(tmx|xliff|html)[\s>])", re.IGNORECASE)
+_COMPILED = (b"\xde\x12\x04\x95", b"\x95\x04\x12\xde")  # gettext's, in each byte order
+_XML = re.compile(r"\s*<(\?xml\s|!DOCTYPE\s|(\w+:)?(tmx|xliff|html|(?-i:TS))[\s>])", re.IGNORECASE)
 _ROOT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:\w+:)?([\w.-]+)", re.DOTALL)
 _PO = re.compile(r'(?:\s*+#.*+)*+\s*+msg(?:id|ctxt)\s+"')
 _SUBTITLES = re.compile(r"^[\d:,.]{9,12} --> [\d:,.]{9,12}", re.MULTILINE)
@@ -48,6 +49,10 @@ def find_readers(file: File, reading: Reading) -> list[Reader]:
     """What reads this file's pairs; nothing if it has one column. Libraries are loaded late."""
     if is_zip(file):
         return _office_readers(file, reading)
+    if file.head.startswith(_COMPILED):
+        from rennet.corpus.readers.po import read_mo
+
+        return [partial(read_mo, file)]
     _refuse_foreign(file)
     start = glimpse(file.head, file.encoding)
     if not start.strip() and not any(chunk.strip() for chunk in file.chunks()):
@@ -89,10 +94,13 @@ def _office_readers(file: File, reading: Reading) -> list[Reader]:
 
 
 def _xml_reader(file: File, start: str) -> Reader:
+    from rennet.corpus.readers.qt import read_qt
     from rennet.corpus.readers.tmx import read_tmx
     from rennet.corpus.readers.xliff import read_xliff
 
     root = next((tag[1] for tag in _ROOT.finditer(start) if tag[1]), "")
+    if root == "TS":
+        return partial(read_qt, file)
     if root == "xliff":
         return partial(read_xliff, file)
     if root == "tmx" or file.suffix == ".tmx":

@@ -62,7 +62,7 @@ def _read(
             f"{file.name} is one JSON object, whose keys may be terms or the names of columns.",
             "--columns",
             f"Put each pair on a line of its own, such as {_EXAMPLE}, or name two keys with "
-            "--columns.",
+            "--columns. If it is a program's catalogue, name its translation right after it.",
         )
     rows = ((line, [record.get(key, "") for key in keys]) for line, record in records(file))
     header = [] if all(map(str.isdigit, keys)) else keys

@@ -23,6 +23,11 @@ from rennet.server.service import Service
 
 _NDJSON = "application/x-ndjson"
 _REPORT_SECONDS = 0.5  # between two lines of progress
+# In the place of those that name an option of the command line.
+_CURES = {
+    "--encoding": "Save it as UTF-8, or name its encoding, such as windows-1252.",
+    "--any-language": "Choose a model for that language, or correct the language in the file.",
+}
 
 
 class _ProgressStream(StreamingResponse):
@@ -73,7 +78,7 @@ def router(service: Service) -> APIRouter:
         new_name = f"{name.stem[:100]}.{work.model.target}{name.suffix}"
         token = service.downloads.keep(await asyncio.wrap_future(running), new_name)
         url = f"{request.base_url}download_file/{token}"
-        return TranslatedFile(translatedFileUrl=url, translatedEntries=work.filled)
+        return TranslatedFile(translatedFileUrl=url, translatedEntries=work.tally.filled)
 
     binary = {"description": "The file", "content": {"application/octet-stream": {}}}
 
@@ -128,7 +133,6 @@ def _translate(asked: FileRequest, name: PurePosixPath, work: FileWork, folder: 
         work.translate_file(
             upload, result, name=str(name), encoding=asked.encoding, target_language=language
         )
-    except OptionNeeded as error:  # --encoding, which is a field here
-        cure = "Save it as UTF-8, or name its encoding, such as windows-1252."
-        raise Refusal(400, f"{error.cause} {cure}") from None
+    except OptionNeeded as error:
+        raise Refusal(400, f"{error.cause} {_CURES[error.option]}") from None
     return result

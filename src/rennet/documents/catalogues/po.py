@@ -1,97 +1,100 @@
 """gettext catalogues and templates: empty entries are filled, and marked fuzzy."""
 
 import codecs
-import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import accumulate
 
 from rennet.documents.job import DocumentJob
-from rennet.documents.passages import translate_passages
+from rennet.documents.messages import Filling, Message, edges, translate_entries
+from rennet.documents.tally import NOTE, Tally, note_on
 from rennet.formats.encoding import choose_encoding, decode, exact_codec, split_lines
-from rennet.formats.inline_tags import Fragment, Kind, Passage, laid_out, render
-from rennet.formats.placeholders import GRAMMARS, Grammar, fit_directives, grammars_for
+from rennet.formats.inline_tags import laid_out, render
+from rennet.formats.placeholders import COMMON, GRAMMARS, grammars_for
 from rennet.formats.plurals import Plurals, read_rule, rule_for
 from rennet.formats.po import Entry, declared_charset, entries, header_field, set_header_field
-from rennet.text.access_keys import put_access_key, take_access_key
-from rennet.text.spans import CODE
 
 # Translators put their own names in these.
 _CREDITS = ("translator-credits", "translator_credits", "Your names", "Your emails")
 
 
 def translate_document(data: bytes, job: DocumentJob) -> bytes:
-    declared = declared_charset(data)
-    encoding = choose_encoding(data, job.name, job.encoding, declared)
-    catalogue = list(entries(split_lines(decode(data, job.name, encoding)), job.name, encoding))
+    catalogue, name = _read(data, job.name, job), job.name
+    if job.earlier:
+        data, name = job.earlier.data, job.earlier.name
+        catalogue = _with_entries_of(catalogue, _read(data, name, job))
     header = _header(catalogue)
+    job.check_language(header_field(header, "Language"), name)
     messages = [entry for entry in catalogue if entry["msgid"] and entry["msgid"] not in _CREDITS]
     plurals = _complete(header, messages, job.target_language)
-    gaps = [
-        (entry, form, _Message(source, grammars_for(entry.flags)))
-        for entry in messages
-        for form, source in _gaps(entry, plurals)
+    fillings = _fill(messages, plurals, header_field(header, "Language") or None, job)
+    encoded = _encode(catalogue, header, exact_codec(declared_charset(data) or ""))
+    _count(catalogue, messages, fillings, job.tally)
+    return encoded
+
+
+def _read(data: bytes, name: str, job: DocumentJob) -> list[Entry]:
+    encoding = choose_encoding(data, name, job.encoding, declared_charset(data))
+    return list(entries(split_lines(decode(data, name, encoding)), name, encoding))
+
+
+def _with_entries_of(source: list[Entry], earlier: list[Entry]) -> list[Entry]:
+    """The earlier translation, and after it the source's entries that it lacks."""
+
+    def identity(entry: Entry) -> tuple[bool, str, str]:
+        return "msgctxt" in entry.fields, entry["msgctxt"], entry["msgid"]
+
+    *own, end = earlier
+    known = set(map(identity, own))
+    new = [each for each in source if each["msgid"] and identity(each) not in known]
+    newline = "\r\n" if "\r\n" in str(earlier[0]) else "\n"
+    for entry in new:
+        entry.stand_alone(newline)
+    if own and new and not str(own[-1]).endswith("\n"):
+        new[0].comments.insert(0, newline)
+    # gettext refuses an obsolete entry beside a current one with its msgid.
+    revived = set(map(identity, new))
+    for entry in earlier if new else ():
+        entry.disarm_obsolete(lambda old: identity(old) in revived)
+    return [*own, *new, end]
+
+
+def _fill(
+    messages: list[Entry], plurals: Plurals, language: str | None, job: DocumentJob
+) -> dict[Entry, Filling]:
+    gaps = {entry: found for entry in messages if (found := dict(_gaps(entry, plurals)))}
+    asked = [
+        [_message(entry, source, language) for source in forms.values()]
+        for entry, forms in gaps.items()
     ]
-    translations = translate_passages([message.passage() for _, _, message in gaps], job)
-    for (entry, form, message), passage in zip(gaps, translations, strict=True):
-        entry.write(form, message.restore(passage))
-        entry.mark_fuzzy()
-    job.filled = len({id(entry) for entry, _, _ in gaps})
-    return _encode(catalogue, header, exact_codec(declared or ""))
+    fillings = dict(zip(gaps, translate_entries(asked, job), strict=True))
+    for entry, filling in fillings.items():
+        if not filling.trouble:
+            for form, translation in zip(gaps[entry], filling.translations, strict=True):
+                entry.write(form, render(translation))
+            entry.mark_fuzzy()
+            entry.set_note(NOTE, note_on(filling.draft))
+    return fillings
 
 
-class _Message:
-    """What the translator is given of a source string, and the way back to a valid msgstr."""
-
-    def __init__(self, source: str, grammars: list[Grammar]) -> None:
-        self.source, self.grammars = source, grammars
-        self.text, self.key = take_access_key(source)
-        if any(each.directives(self.text) != each.directives(source) for each in grammars):
-            self.text, self.key = source, ""  # it is part of a directive, as in Lisp's `~&`
-
-    def passage(self) -> Passage:
-        """Directives are markup, unless the translator protects them itself.
-
-        Those, such as `%s` and `{0}`, stay text, so that a memory finds the message.
-        """
-        is_markup = [False] * len(self.text)
-        tokens = [token for grammar in self.grammars for token in grammar.tokens(self.text)]
-        code = CODE.finditer(self.text) if tokens else ()
-        ends = {place: span.end() for span in code for place in range(*span.span())}
-        for token in tokens:
-            if ends.get(token.start(), 0) < token.end():
-                is_markup[token.start() : token.end()] = [True] * len(token[0])
-        passage: Passage = []
-        for markup, run in groupby(zip(is_markup, self.text, strict=True), lambda pair: pair[0]):
-            text = "".join(character for _, character in run)
-            if markup:
-                passage.append(Fragment(Kind.WORD, text))
-            else:
-                for grammar in self.grammars:
-                    text = grammar.unescape(text)
-                passage += laid_out(text)
-        return passage
-
-    def restore(self, passage: Passage) -> str:
-        """The source itself, rather than a string that msgfmt would refuse."""
-        wanted = [set(grammar.directives(self.source)) for grammar in self.grammars]
-
-        def escape(text: str) -> str:
-            for grammar, directives in zip(self.grammars, wanted, strict=True):
-                text = grammar.escape(text, directives)
-            return text
-
-        text = put_access_key(render(passage, escape), self.key)
-        # A line break from within a sentence may have come back at its edge.
-        start, _, end = self.source.partition(self.source.strip("\n") or self.source)
-        fitted = fit_directives(self.source, start + text.strip("\n") + end, self.grammars)
-        if not fitted or _edges(fitted) != _edges(self.source) or re.search("[\0\x04]", fitted):
-            return self.source
-        return fitted
+def _count(
+    catalogue: list[Entry], messages: list[Entry], fillings: dict[Entry, Filling], tally: Tally
+) -> None:
+    """An entry's place is its line in the output."""
+    starts = accumulate((str(entry).count("\n") for entry in catalogue), initial=1)
+    lines = dict(zip(catalogue, starts, strict=False))
+    for entry in messages:
+        place = f"line {lines[entry] + len(entry.comments)}"
+        if entry in fillings:
+            fillings[entry].count(tally, place, laid_out(entry["msgid"]))
+        elif any(entry[form] for form in entry.forms):
+            tally.kept += 1
+        else:
+            tally.skip(place, entry["msgid"], "only one form has a line break at its edge")
 
 
-def _edges(message: str) -> tuple[bool, bool]:
-    """msgfmt wants all the strings of an entry to agree in these."""
-    return message.startswith("\n"), message.endswith("\n")
+def _message(entry: Entry, source: str, language: str | None) -> Message:
+    grammars = grammars_for(entry.flags) or COMMON
+    return Message(laid_out(source), grammars, context=entry["msgctxt"], language=language)
 
 
 def _header(catalogue: list[Entry]) -> Entry:
@@ -130,7 +133,7 @@ def _gaps(entry: Entry, plurals: Plurals) -> Iterator[tuple[str, str]]:
             yield "msgstr", entry["msgid"]
         return
     one, many = entry["msgid"], entry["msgid_plural"]
-    if _edges(one) != _edges(many):  # msgfmt lets such an entry pass only while it is empty
+    if edges(one) != edges(many):  # msgfmt lets such an entry pass only while it is empty
         return
     forms = [f"msgstr[{index}]" for index in range(plurals.count)]
     for extra in set(entry.forms) - set(forms):  # a template has two, whatever the language

@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from rennet.documents.catalogues.xliff_merging import with_units_of
 from rennet.documents.job import DocumentJob
-from rennet.documents.passages import translate_passages
+from rennet.documents.messages import Message, translate_entries
+from rennet.documents.tally import NOTE, note_on, weakest
 from rennet.errors import Error
 from rennet.formats.inline_tags import Fragment, Kind, Passage, laid_out, plain, render
 from rennet.formats.xliff import SegmentState, Standing, state_of, trados_records
 from rennet.formats.xml_tree import Document, Node, characters, escape
+from rennet.text.annotation import Draft
 
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _SPANS = ("g", "mrk", "pc")
@@ -27,24 +30,88 @@ class _Segment:
 
 
 def translate_document(data: bytes, job: DocumentJob) -> bytes:
-    document = Document(data, job.name, job.encoding)
+    document, name = _read(data, job.name, job), job.name
+    if job.earlier:
+        source, name = document, job.earlier.name
+        data = with_units_of(source.root, _read(job.earlier.data, name, job), job.tally)
+        document = _read(data, name, job)
+    root = document.root
+    language = _check_languages(root, name, job)
+    units = list(root.walk("segment" if _is_version_2(root) else "trans-unit"))
+    wanting = [segments for unit in units if (segments := list(_segments(unit)))]
+    job.tally.kept = len(units) - len(wanting) - len(job.tally.skipped)
+    entries = [[_message(each, root, language) for each in segments] for segments in wanting]
+    notes: dict[Node, list[Draft]] = {}
+    holders = {each: unit for unit in root.walk("unit") for each in unit.nodes}
+    fillings = translate_entries(entries, job)
+    for segments, messages, filling in zip(wanting, entries, fillings, strict=True):
+        holder = holders.get(segments[0].unit, segments[0].unit)
+        filling.count(job.tally, f"unit {holder.get('id')}", messages[0].source)
+        if not filling.trouble:
+            _fill(segments, filling.translations)
+            notes.setdefault(holder, []).append(filling.draft)
+    for holder, drafts in notes.items():
+        _set_note(holder, note_on(weakest(drafts)))
+    if wanting:
+        _name_language(root, job.target_language)
+    return bytes(document)
+
+
+def _read(data: bytes, name: str, job: DocumentJob) -> Document:
+    document = Document(data, name, job.encoding)
     root = document.root
     if root.name != "xliff":
         raise Error(
-            f"{job.name}, line {root.element.sourceline}: this is not XLIFF: it starts with "
+            f"{name}, line {root.element.sourceline}: this is not XLIFF: it starts with "
             f"<{root.name}>, not <xliff>. Export it as XLIFF."
         )
-    units = root.walk("segment" if _is_version_2(root) else "trans-unit")
-    segments = [segment for unit in units for segment in _segments(unit)]
-    passages = [passage_of(segment.source) for segment in segments]
-    for segment, passage in zip(segments, translate_passages(passages, job), strict=True):
+    return document
+
+
+def _check_languages(root: Node, name: str, job: DocumentJob) -> str | None:
+    """The target language. A template may repeat its source language there, which says nothing."""
+    named = [
+        target
+        for node in (root, *root.nodes)
+        if (target := node.get("trgLang") or node.get("target-language"))
+        and target != (node.get("srcLang") or node.get("source-language"))
+    ]
+    for language in named:
+        job.check_language(language, name)
+    return next(iter(named), job.target_language)
+
+
+def _message(segment: _Segment, root: Node, language: str | None) -> Message:
+    """In version 2 no two codes share an id, so a branch with codes cannot be copied."""
+    is_fixed = _is_version_2(root) and segment.source.nodes
+    return Message(passage_of(segment.source), language=None if is_fixed else language)
+
+
+def _fill(segments: list[_Segment], translations: list[Passage]) -> None:
+    for segment, passage in zip(segments, translations, strict=True):
         target = segment.target or _add_target(segment.unit, segment.source)
         target.fill([render(passage, escape)])
         _mark_for_review(segment)
-    if segments:
-        _name_language(root, job.target_language)
-    job.filled = len({id(segment.unit) for segment in segments})
-    return bytes(document)
+
+
+def _set_note(unit: Node, text: str) -> None:
+    """Version 1 has its notes after the target, and version 2 in <notes> before the segments."""
+    old = (note for note in unit.walk("note") if (note.element.text or "").startswith(NOTE))
+    if note := next(old, None):
+        note.fill([text])
+        return
+    note = unit.new("note", ' category="rennet"' if unit.name == "unit" else ' from="rennet"')
+    note.fill([text])
+    if unit.name != "unit":
+        unit.insert(note, unit.find("target") or unit.nodes[-1])
+        return
+    if (notes := unit.find("notes")) is None:
+        notes = unit.new("notes")
+        core = (
+            each for each in unit.nodes if each.name in ("originalData", "segment", "ignorable")
+        )
+        unit.insert(notes, next(core), before=True)
+    notes.extend([note])
 
 
 def _is_version_2(root: Node) -> bool:
@@ -98,12 +165,8 @@ def _marked_segments(node: Node | None) -> dict[str | None, Node]:
 def _add_target(unit: Node, after: Node) -> Node:
     """An empty target after the source, indented as that is."""
     after = unit.find("seg-source") or after
-    element = after.element.makeelement("target")
-    target = Node(element, f"<{after.prefix}target{_declarations(after)}>")
-    target.end = f"</{after.prefix}target>"
-    at = unit.children.index(after)
-    indent = unit.children[at - 1] if at else ""
-    unit.children[at + 1 : at + 1] = [indent if str(indent).isspace() else "", target]
+    target = after.new("target", _declarations(after))
+    unit.insert(target, after)
     return target
 
 

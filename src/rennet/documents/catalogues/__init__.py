@@ -1,0 +1,1 @@
+"""A program's messages. What has a translation is kept, and the rest is filled."""

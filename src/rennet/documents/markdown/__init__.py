@@ -1,0 +1,1 @@
+"""Markdown: CommonMark with GitHub's tables, as markdown-it-py reads it."""
