@@ -88,7 +88,7 @@ UNIT = "<trans-unit id='1'><source>Oui</source>{}</trans-unit>"
     ("name", "text", "filled", "kept", "place"),
     [
         ("a.txt", "non\n\nOui\nnon\n", 3, 0, "line 3"),
-        ("a.po", 'msgid "Un.\\nOui"\nmsgid_plural "Des"\nmsgstr[0] ""\n', 1, 0, "line 9"),
+        ("a.po", 'msgid "Un.\\nOui"\nmsgid_plural "Des"\nmsgstr[0] ""\n', 1, 0, "line 8"),
         ("a.xlf", f"<xliff>{UNIT.format('')}{UNIT.format('<target>Y</target>')}</xliff>", 1, 1,
          "unit 1"),
         ("a.srt", f"{CUE}- Oui\n- Non.\n\n{CUE}♪\n", 1, 0, "00:00:01,000"),

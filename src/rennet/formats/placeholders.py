@@ -201,6 +201,7 @@ GRAMMARS = {
 _NAMED = (
     rf"[%$]?{_BRACES}",
     r"\$t\((?:[^()]++|\([^()]*+\))*+\)",  # i18next's nested message
+    r"(?<!\w)__[a-zA-Z][a-zA-Z\d.]*+__",  # i18next's older placeholder
     r"@(?:\.\w+)?:\w+(?:\.\w+)*",  # that of Vue I18n
     r"(?<![\w$])\$[A-Za-z_][\w@]*+\$",  # a web extension's
     r"%<\w+>[-+#0-9.]*+[a-zA-Z]",  # Ruby's
