@@ -20,7 +20,7 @@ FLAGS = {
     "demo": "--output -o",
     "train": TRAINING + " --distil",
     "translate": "--model -m --input -i --output -o --glossary --memory --format --n-best --beam "
-    "--attention --raw --exact --encoding --batch-size --threads --engine --device",
+    "--attention --raw --exact --encoding --any-language --batch-size --threads --engine --device",
     "evaluate": "--model -m --hypotheses --tokenize --json --beam --raw --threads "
     "--ensemble" + READING,
     "attention": "--model -m --output -o --pieces --head --beam",

@@ -56,7 +56,8 @@ class Exploration(NamedTuple):
 
 def explore(pipeline: Pipeline, text: str, *, n_best: int = 1) -> Exploration:
     """The translation of `text`, which may have several lines, sentence by sentence."""
-    (annotated,) = pipeline.run([text], Options(n_best=n_best, attention=True))
+    annotated = pipeline.annotate(text)  # not by `run`, whose ICU branches lie in another text
+    pipeline.translate_segments(annotated.segments, Options(n_best=n_best, attention=True))
     joined, starts = annotated.join(annotated.best)
     passages = (
         Passage(each.start, start, _views(pipeline, text[each.start : each.end], each.outputs))

@@ -74,10 +74,12 @@ def read_entries(
     data: Entries, languages: Languages, encoding: str | None = None
 ) -> list[tuple[str, str]]:
     """The pairs of a memory or a glossary, in the direction of a model's languages."""
+    from rennet.corpus.locate import in_pairs
     from rennet.corpus.read import read
 
     if isinstance(data, MergedFiles):
-        return [pair for path in data.paths for pair in read_entries(path, languages, encoding)]
+        groups = in_pairs(data.paths)
+        return [pair for paths in groups for pair in read_entries(paths, languages, encoding)]
     reading = Reading(source_language=languages[0], target_language=languages[1], encoding=encoding)
     try:
         corpus = read(list(data.items()) if isinstance(data, Mapping) else data, reading)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import regex
 
 from rennet.folder import Paths, SavedModel, open_ensemble
+from rennet.formats.icu import has_branches
 from rennet.text.annotation import (
     AnnotatedText,
     Draft,
@@ -23,6 +24,7 @@ from rennet.text.sentences import Boundaries, split
 from rennet.text.spans import SpanFinder
 from rennet.text.writing import LETTER, one_line
 from rennet.tokens.reserved import HOLE, RESERVED, SLOTS
+from rennet.translate.branches import annotate_branches
 from rennet.translate.confidence import confidence
 from rennet.translate.glossary import Glossary, holds
 from rennet.translate.memory import Entries, TranslationMemory, read_entries
@@ -81,11 +83,16 @@ class Pipeline:
 
     def run(self, texts: Sequence[str], options: Options) -> list[AnnotatedText]:
         """Each text, with its segments found and translated."""
-        annotated = [self.annotate(text, raw=options.raw) for text in texts]
+        annotated = [self._with_branches(text, raw=options.raw) for text in texts]
         segments = [segment for text in annotated for segment in text.segments]
         for start in range(0, len(segments), _AT_A_TIME):
             self.translate_segments(segments[start : start + _AT_A_TIME], options)
         return annotated
+
+    def _with_branches(self, text: str, *, raw: bool) -> AnnotatedText:
+        if raw or not has_branches(text) or (self.memory and self.memory.exact(text)):
+            return self.annotate(text, raw=raw)
+        return annotate_branches(text, self.annotate, self.saved.manifest.target_language)
 
     def annotate(self, text: str, *, raw: bool = False) -> AnnotatedText:
         """Find each line's protected spans, split it, and look its segments up in the memory."""
