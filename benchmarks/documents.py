@@ -1,10 +1,16 @@
-"""Translate real PO and XLIFF files with their targets removed, and check them with other tools.
+"""Translate real files, and check the results with other tools.
 
     python benchmarks/documents.py DATA [-m MODEL] [--entries N]
+    python benchmarks/documents.py --packages FOLDER [-m MODEL]
 
-DATA is the folder that holds memories/. Needs gettext's msgfmt and translate-toolkit. The files'
-source text is English, so this shows whether files come through whole, whatever the model makes of
-their words. The exit status is 1 if a check fails.
+DATA is the folder that holds memories/, whose PO and XLIFF files have their targets removed. That
+needs gettext's msgfmt and translate-toolkit. Their source text is English, so this shows whether
+files come through whole, whatever the model makes of their words.
+
+--packages does the other formats, with files that it downloads into FOLDER by npm, pip and apt. It
+needs Debian's nodejs, npm, ruby, default-jdk, aapt and qt6-l10n-tools.
+
+The exit status is 1 if a check fails.
 """
 
 import argparse
@@ -16,6 +22,7 @@ import time
 from pathlib import Path
 
 from lxml import etree
+from project_files import measure_all
 from translate.storage import po, xliff, xliff2
 
 
@@ -101,10 +108,15 @@ def measure(source: Path, folder: Path, model: Path | None, limit: int | None) -
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data", type=Path)
+    parser.add_argument("data", type=Path, nargs="?")
+    parser.add_argument("--packages", type=Path, help="where to keep the downloads")
     parser.add_argument("-m", "--model", type=Path, help="default: the bundled model")
     parser.add_argument("--entries", type=int, help="use only the first N of each file")
     options = parser.parse_args()
+    if (options.data is None) == (options.packages is None):
+        parser.error("give DATA or --packages")
+    if options.packages:
+        sys.exit(not measure_all(options.packages, options.model))
     memories = options.data / "memories"
     files = sorted(
         path for path in memories.glob("*") if path.suffix in (".po", ".xlf", ".sdlxliff")
