@@ -62,7 +62,7 @@ class Outline {
     for (String name : names) {
       var bundle = new PropertyResourceBundle(new java.io.FileInputStream(name));
       for (String key : new TreeSet<>(bundle.keySet())) {
-        int arguments = -1;
+        int arguments = 0;
         try { arguments = new java.text.MessageFormat(bundle.getString(key)).getFormats().length; }
         catch (IllegalArgumentException notAFormat) {}
         System.out.println(key + " " + arguments);

@@ -124,7 +124,7 @@ def test_only_a_file_that_keeps_its_source_is_translated_in_place(translate, tmp
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_a_broken_input_leaves_the_output_untouched(translate, tmp_path, suffix):
     source, output = tmp_path / f"in{suffix}", tmp_path / "out"
-    source.write_bytes(b"\n\xff\xff\n")
+    source.write_bytes(b"\n\xff\xff\0\n")
     output.write_text("earlier work")
     with pytest.raises(Error, match=f"in{suffix}"):
         translate("-i", source, "-o", output)

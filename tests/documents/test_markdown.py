@@ -51,7 +51,7 @@ OUI
 """  # noqa: W291
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_only_the_text_changes(through, unchanged, newline):
     page = PAGE.replace("\n", newline)
     output = through("a.md", page.lower())
@@ -90,7 +90,7 @@ def test_no_translation_changes_the_tree(through, pieces):
     def tags(text):
         return re.findall("<[^>]*>", MarkdownIt().enable("table").render(text))
 
-    page = "# mot\n\nmot\n\n- mot\n\n| mot |\n|-|\n| mot |\n"
+    page = "# mot\n\nmot\n===\n\nmot\n\n- mot\n\n| mot |\n|-|\n| mot |\n"
     output = through("a.md", page, translate=lambda _: [Draft("".join(pieces))])
     assert tags(output) == tags(page)
 

@@ -10,6 +10,7 @@ import pytest
 
 from rennet.server import connections, limits
 from rennet.server.batching import Batcher
+from rennet.text.annotation import Draft
 
 PAIR = {"source": "fr", "target": "en"}
 HEALTH = b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n"
@@ -25,6 +26,9 @@ class Echo:
         self.texts += texts
         assert self.go.wait(30)
         return [SimpleNamespace(text=text, alternatives=()) for text in texts]
+
+    def drafts(self, texts):
+        return [Draft(each.text) for each in self.translate(texts)]
 
 
 class WatchedBatcher(Batcher):
@@ -121,7 +125,7 @@ def test_an_abandoned_file_stops_and_frees_its_place(
 ):
     monkeypatch.setattr(limits, "FILES_AT_ONCE", 1)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    client = start({"translator": echo})
+    client = start({"pipeline": echo})
     text = between.join(f"chat{number}" for number in range(30_000))
     upload = {"files": {"file": ("a.txt", text)}, "data": PAIR, "headers": {"accept": accept}}
     leaving = connect(client, on_the_wire(client, "POST", "/translate_file", **upload))
@@ -139,7 +143,7 @@ def test_an_abandoned_file_stops_and_frees_its_place(
 
 def test_a_busy_server_keeps_its_client_and_keeps_reporting(start, echo, monkeypatch):
     monkeypatch.setattr(limits, "SILENCE_SECONDS", 0.3)
-    client = start({"translator": echo})
+    client = start({"pipeline": echo})
     upload = {"files": {"file": ("a.txt", "chat")}, "headers": {"accept": "application/x-ndjson"}}
     with client.stream("POST", "/translate_file", data=PAIR, **upload) as reply:
         lines = map(json.loads, reply.iter_lines())

@@ -80,6 +80,8 @@ def check_names(source: Path, output: Path | None) -> None:
         raise Error(
             f"{source.name} is not a kind of file that can be translated. Save it as {cure}"
         )
+    if f".{ending}" in _ROOTS and source.is_file() and not source.stat().st_size:
+        raise Error(f"{source.name} is empty. Export it again.")
     if dot and (kind := _structure(source, ending)):
         raise Error(
             f"{source.name} is not a kind of file that can be translated: .{ending} is {kind}, "

@@ -16,7 +16,7 @@ from rennet.documents.tally import Tally, weakest
 from rennet.errors import Error
 from rennet.formats.icu import has_branches, read_branches, without_quoting
 from rennet.formats.inline_tags import Fragment, Kind, Passage, laid_out, plain, render
-from rennet.formats.placeholders import COMMON, Grammar, fit_directives
+from rennet.formats.placeholders import BY_NAME, COMMON, Grammar, fit_directives
 from rennet.text.access_keys import put_access_key, take_access_key
 from rennet.text.annotation import Draft
 from rennet.text.spans import CODE
@@ -43,7 +43,8 @@ class Message:
         self._flows = any(each.kind is Kind.TEXT and "\n" in each.text for each in source)
         self._whole = self._as_string(source)
         self._text, self._key = self._without_key(self._whole)
-        may_branch = grammars is COMMON and has_branches(self._text)
+        self._may_be_icu = BY_NAME in grammars
+        may_branch = self._may_be_icu and has_branches(self._text)
         self._branches = read_branches(self._text, language) if may_branch else None
         self.is_broken = may_branch and not self._branches
         self._parts = self._branches.texts if self._branches else [self._text]
@@ -148,7 +149,7 @@ class Message:
             return text
 
         text = render(drafted.passage, escape)
-        if self._grammars is COMMON and "'{" not in source and "{{" not in source:
+        if self._may_be_icu and "'{" not in source and "{{" not in source:
             text = without_quoting(text)
         # A line break from within a sentence may have come back at its edge.
         start, _, end = source.partition(source.strip("\n") or source)

@@ -208,11 +208,11 @@ _NAMED = (
     r"(?<![^\s(\"'>]):[a-z][a-zA-Z_]++",  # Laravel's
     r"</?\w[\w:.-]*+(?:\s[^<>=]*+=[^<>]*+|\s*+/?)>",  # a tag
 )
-_BY_NAME = Grammar("|".join(_NAMED), reserved="[{}]")
+BY_NAME = Grammar("|".join(_NAMED), reserved="[{}]")
 _FORMAT = rf"%#@\w+@|(?!(?<=\d)%[a-zA-Z]{{2}}){PRINTF}[a-zA-Z@]"
 _BY_NUMBER = rf"%(?:{_ARGUMENT}|#@|\d+$)"
-COMMON = [_BY_NAME, Grammar(rf"%%|{_FORMAT}|%\d+", f"%%|{_BY_NUMBER}", numbers=True)]
-_FORMATTED = [_BY_NAME, Grammar(_FORMAT, _BY_NUMBER, "%", numbers=True)]
+COMMON = [BY_NAME, Grammar(rf"%%|{_FORMAT}|%\d+", f"%%|{_BY_NUMBER}", numbers=True)]
+_FORMATTED = [BY_NAME, Grammar(_FORMAT, _BY_NUMBER, "%", numbers=True)]
 
 
 def printf_or_common(message: str) -> list[Grammar]:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 _NUMBERS = range(200)  # enough to meet every form but that of the millions
+_USUAL = {"n==1 ? 0 : 1": "n != 1", "n>=0 && n<=1 ? 0 : 1": "n > 1"}  # as gettext spells them
 _RELATION = re.compile(r"(\w)(?: mod (\d+))? (not )?in (\S+)")
 
 
@@ -63,7 +64,7 @@ def rule_for(language: str) -> str:
     *forms, _ = (category for category in CATEGORIES if category in met)
     tests = [_condition(rule.rules[form]) for form in forms]
     choice = "".join(f"{test} ? {index} : " for index, test in enumerate(tests)) + str(len(tests))
-    return f"nplurals={len(tests) + 1}; plural=({'n != 1' if tests == ['n==1'] else choice});"
+    return f"nplurals={len(tests) + 1}; plural=({_USUAL.get(choice, choice)});"
 
 
 def _condition(rule: str) -> str:

@@ -76,6 +76,8 @@ def test_another_language_is_refused_unless_the_user_insists(through, name, file
         through(name, german, target_language="en")
     with pytest.raises(Error, match="old-a"):
         through(name, file({"oui": ""}), german, target_language="en")
+    with pytest.raises(Error, match="German"):
+        through(name, german, file({"oui": ""}), target_language="en")
     assert "OUI" in through(name, german, target_language="en", any_language=True)
 
 

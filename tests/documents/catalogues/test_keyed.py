@@ -13,9 +13,10 @@ from rennet.text.annotation import Draft
 # What is to be translated is in capitals. The source has it in lower case.
 SAMPLES = {
     "a.json": '\ufeff{ // mot\r\n"mot":{"a" : "OUI {{mot}}", "b":["ÉTÉ\\n",1.0e1,null,""]},\r\n}',
-    "a.arb": '{"@@x": "mot", "a": "OUI", "@a": {"description": "mot"}}',
+    "a.arb": '{"@@x": "mot", "@b": "OUI", "a": "OUI", "@a": {"description": "mot"}}',
     "messages.json": '{"a": {"message": "OUI $1", "description": "mot", "placeholders": '
-    '{"p": {"content": "$1", "example": "mot"}}}}',
+    '{"p": {"content": "$1", "example": "mot"}}}, '
+    '"b": {"message": "{n, plural, other {# CHATS}}"}}',
     "a.yml": "# mot\nmot: &m\n  a: OUI  # mot\n  b: 'L''ÉTÉ'\n  c: \"OUI\\n\"\n  d: [OUI, no]\n"
     "  e: |  # mot\n    UN.\n\n    DEUX.\n\n  f: >-\n    UN.\n\n    DEUX.\n"
     "  g:\n  - &x OUI\n  - *x\n  - :mot\n  h: !ruby/regexp mot\nautre:\n  <<: *m\n",

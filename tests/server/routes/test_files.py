@@ -99,6 +99,14 @@ def test_the_reply_counts_what_was_translated(upload, data, entries):
     assert upload("a.txt", data).json()["translatedEntries"] == entries
 
 
+def test_a_catalogue_is_taken_unless_it_is_for_another_language(client, upload, alone):
+    link = upload("fr.json", b'{"a": "Le chat dort."}').json()["translatedFileUrl"]
+    assert client.get(link).json() == {"a": alone("Le chat dort.")}
+    refused = upload("de.ts", b'<TS language="de"/>')
+    assert refused.status_code == 400
+    assert refused.json()["error"].endswith("correct the language in the file.")
+
+
 def test_progress_comes_in_lines_before_the_reply(client, upload, alone):
     reply = upload("a.txt", b"Oui.\nNon.", NDJSON)
     assert (reply.status_code, reply.headers["content-type"]) == (200, NDJSON)

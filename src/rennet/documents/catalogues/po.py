@@ -18,12 +18,11 @@ _CREDITS = ("translator-credits", "translator_credits", "Your names", "Your emai
 
 
 def translate_document(data: bytes, job: DocumentJob) -> bytes:
-    catalogue, name = _read(data, job.name, job), job.name
+    catalogue = _read(data, job.name, job)
     if job.earlier:
-        data, name = job.earlier.data, job.earlier.name
-        catalogue = _with_entries_of(catalogue, _read(data, name, job))
+        data = job.earlier.data
+        catalogue = _with_entries_of(catalogue, _read(data, job.earlier.name, job))
     header = _header(catalogue)
-    job.check_language(header_field(header, "Language"), name)
     messages = [entry for entry in catalogue if entry["msgid"] and entry["msgid"] not in _CREDITS]
     plurals = _complete(header, messages, job.target_language)
     fillings = _fill(messages, plurals, header_field(header, "Language") or None, job)
@@ -34,7 +33,10 @@ def translate_document(data: bytes, job: DocumentJob) -> bytes:
 
 def _read(data: bytes, name: str, job: DocumentJob) -> list[Entry]:
     encoding = choose_encoding(data, name, job.encoding, declared_charset(data))
-    return list(entries(split_lines(decode(data, name, encoding)), name, encoding))
+    catalogue = list(entries(split_lines(decode(data, name, encoding)), name, encoding))
+    if header := next((entry for entry in catalogue if entry.is_header), None):
+        job.check_language(header_field(header, "Language"), name)
+    return catalogue
 
 
 def _with_entries_of(source: list[Entry], earlier: list[Entry]) -> list[Entry]:

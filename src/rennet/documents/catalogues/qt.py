@@ -17,13 +17,11 @@ _GRAMMARS = [GRAMMARS["qt"], GRAMMARS["qt-plural"]]
 
 
 def translate_document(data: bytes, job: DocumentJob) -> bytes:
-    document, name = _read(data, job.name, job), job.name
+    document = _read(data, job.name, job)
     if job.earlier:
-        name = job.earlier.name
-        data = _with_messages_of(document.root, _read(job.earlier.data, name, job))
-        document = _read(data, name, job)
+        name, data = job.earlier
+        document = _read(_with_messages_of(document.root, _read(data, name, job)), name, job)
     root = document.root
-    job.check_language(root.get("language"), name)
     current = [each for each in root.walk("message") if not is_obsolete(each.element)]
     wanting = [each for each in current if _is_wanting(each)]
     job.tally.kept = len(current) - len(wanting)
@@ -51,6 +49,7 @@ def _read(data: bytes, name: str, job: DocumentJob) -> Document:
             f"{name} is not Qt Linguist's: it starts with <{document.root.name}>, not <TS>. "
             "Make it again with lupdate."
         )
+    job.check_language(document.root.get("language"), name)
     return document
 
 

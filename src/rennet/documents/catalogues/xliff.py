@@ -30,13 +30,12 @@ class _Segment:
 
 
 def translate_document(data: bytes, job: DocumentJob) -> bytes:
-    document, name = _read(data, job.name, job), job.name
+    document = _read(data, job.name, job)
     if job.earlier:
-        source, name = document, job.earlier.name
-        data = with_units_of(source.root, _read(job.earlier.data, name, job), job.tally)
-        document = _read(data, name, job)
+        name, data = job.earlier
+        document = _read(with_units_of(document.root, _read(data, name, job), job.tally), name, job)
     root = document.root
-    language = _check_languages(root, name, job)
+    language = next(_target_languages(root), job.target_language)
     units = list(root.walk("segment" if _is_version_2(root) else "trans-unit"))
     wanting = [segments for unit in units if (segments := list(_segments(unit)))]
     job.tally.kept = len(units) - len(wanting) - len(job.tally.skipped)
@@ -65,20 +64,17 @@ def _read(data: bytes, name: str, job: DocumentJob) -> Document:
             f"{name}, line {root.element.sourceline}: this is not XLIFF: it starts with "
             f"<{root.name}>, not <xliff>. Export it as XLIFF."
         )
+    for language in _target_languages(root):
+        job.check_language(language, name)
     return document
 
 
-def _check_languages(root: Node, name: str, job: DocumentJob) -> str | None:
-    """The target language. A template may repeat its source language there, which says nothing."""
-    named = [
-        target
-        for node in (root, *root.nodes)
-        if (target := node.get("trgLang") or node.get("target-language"))
-        and target != (node.get("srcLang") or node.get("source-language"))
-    ]
-    for language in named:
-        job.check_language(language, name)
-    return next(iter(named), job.target_language)
+def _target_languages(root: Node) -> Iterator[str]:
+    """A template may repeat its source language as the target, which says nothing."""
+    for node in (root, *root.nodes):
+        target = node.get("trgLang") or node.get("target-language")
+        if target and target != (node.get("srcLang") or node.get("source-language")):
+            yield target
 
 
 def _message(segment: _Segment, root: Node, language: str | None) -> Message:

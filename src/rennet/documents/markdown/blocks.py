@@ -20,8 +20,9 @@ from rennet.formats.encoding import decode, encode_like, split_lines
 from rennet.formats.inline_tags import Passage
 from rennet.formats.keyed.tree import MAX_BYTES, Edit, Value, apply, newline_of
 
+_END = r"[ \t]*+(?:\r\n?+|\n)"  # of a line
 _FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)[ \t]*+\r?\n(?![ \t]*\r?\n)((?:.*\n)*?)(?:\1|\.\.\.)[ \t]*+(?:\r?\n|\Z)"
+    rf"(---|\+\+\+){_END}(?!{_END})((?:[^\r\n]*+{_END})*?)(?:\1|\.\.\.)(?:{_END}|[ \t]*+\Z)"
 )
 # Other keys of the front matter hold settings, names and dates.
 _PROSE_KEYS = ("title", "subtitle", "description", "summary", "excerpt", "abstract", "caption")
@@ -83,7 +84,7 @@ def _front_matter(front: re.Match[str] | None, name: str) -> Iterator[_Block]:
 class _Body:
     def __init__(self, text: str, start: int, name: str) -> None:
         self._name, self._newline = name, newline_of(text)
-        self._first_line = text.count("\n", 0, start) + 1
+        self._first_line = len(split_lines(text[:start])) + 1
         self._lines = split_lines(text[start:])
         self._starts = list(accumulate(map(len, self._lines), initial=start))
         self._references: dict[str, Any] = {}
@@ -99,7 +100,8 @@ class _Body:
                 page = HtmlPage(content := token.content.strip(), self._name)
                 yield _Block(page.passages(), partial(_html, page, self._find(token, content)))
             elif token.type == "inline" and token.content and not token.content.startswith("$$"):
-                is_cell, is_paragraph = opening.tag in ("th", "td"), opening.tag == "p"
+                is_cell = opening.tag in ("th", "td")
+                is_paragraph = not is_cell and "#" not in opening.markup  # or an underlined heading
                 inline = InlineText(token.content, self._references, is_paragraph=is_paragraph)
                 place = self._find(token, _in_cell(token.content) if is_cell else token.content)
                 yield _Block(inline.passages(), partial(_inline, inline, place, is_cell))

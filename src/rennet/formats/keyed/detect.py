@@ -17,7 +17,9 @@ FORMATS = {
     ".properties": ("properties", "PropertiesFile"),
     ".strings": ("apple", "AppleFile"),
 }
-_ROOT = re.compile(r"\s*+(?:<!--.*?-->\s*+|<[?!][^>\[]*+(?:\[.*?\]\s*+)?>\s*+)*+<([\w.:-]+)", re.S)
+_ROOT = re.compile(
+    r"\s*+(?:<!--.*?-->\s*+|<[?!](?!--)[^>\[]*+(?:\[.*?\]\s*+)?>\s*+)*+<([\w.:-]+)", re.S
+)
 
 
 def keyed_format(name: str) -> type[KeyedFile]:

@@ -43,7 +43,8 @@ class JsonFile(KeyedFile):
     def _set_notes_apart(self, items: list[Item]) -> None:
         """ARB keeps its notes under keys that start with @, and the others beside each message."""
         for item in items:
-            item.is_for_source = item.key.startswith("@") or item.key == "$schema"
+            is_note = item.key.startswith("@") and not item.value
+            item.is_for_source = is_note or item.key.startswith(("@@", "$schema"))
             if item.key == "@@locale":
                 self.language = item.value
         entries = [item for item in items if not item.is_for_source]
