@@ -96,6 +96,8 @@ class ApertiumReply(BaseModel):
 class TranslatedFile(BaseModel):
     translatedFileUrl: str
     translatedEntries: int = Field(description="0 where the file had nothing to translate.")
+    skippedEntries: int = Field(description="Left untranslated, as when a placeholder was lost.")
+    doubtfulEntries: int = Field(description="Those of the translated ones to check first.")
 
 
 class Named(BaseModel):

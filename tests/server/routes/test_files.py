@@ -107,6 +107,15 @@ def test_a_catalogue_is_taken_unless_it_is_for_another_language(client, upload, 
     assert refused.json()["error"].endswith("correct the language in the file.")
 
 
+def test_the_reply_counts_what_was_skipped(upload):
+    reply = upload("a.json", b'{"a": "{n, plural, one {chat}}"}').json()
+    assert (reply["translatedEntries"], reply["skippedEntries"], reply["doubtfulEntries"]) == (
+        0,
+        1,
+        0,
+    )
+
+
 def test_progress_comes_in_lines_before_the_reply(client, upload, alone):
     reply = upload("a.txt", b"Oui.\nNon.", NDJSON)
     assert (reply.status_code, reply.headers["content-type"]) == (200, NDJSON)

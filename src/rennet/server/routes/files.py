@@ -78,7 +78,12 @@ def router(service: Service) -> APIRouter:
         new_name = f"{name.stem[:100]}.{work.model.target}{name.suffix}"
         token = service.downloads.keep(await asyncio.wrap_future(running), new_name)
         url = f"{request.base_url}download_file/{token}"
-        return TranslatedFile(translatedFileUrl=url, translatedEntries=work.tally.filled)
+        return TranslatedFile(
+            translatedFileUrl=url,
+            translatedEntries=work.tally.filled,
+            skippedEntries=len(work.tally.skipped),
+            doubtfulEntries=len(work.tally.doubtful),
+        )
 
     binary = {"description": "The file", "content": {"application/octet-stream": {}}}
 

@@ -60,14 +60,15 @@ export class Upload {
   async #translate(running, { signal, heard }) {
     this.#draw({ running, note: "Translating…" });
     const fields = { file: await this.#read(), encoding: this.#encoding.value, api_key: key.value, ...address(this.#model) };
-    const { translatedFileUrl, translatedEntries: entries } = await postFile(fields, signal, ({ done, total }) => {
+    const { translatedFileUrl, translatedEntries: entries, skippedEntries: skipped, doubtfulEntries: doubtful } = await postFile(fields, signal, ({ done, total }) => {
       heard();
       if (total) this.#draw({ running, note: `Translating… ${count(done)} of ${count(total)}`, progress: done / total });
     });
-    const note = `${count(entries)} ${entries === 1 ? "entry" : "entries"} translated`;
+    const more = (skipped ? `, ${count(skipped)} skipped` : "") + (doubtful ? `, ${count(doubtful)} to check first` : "");
+    const note = `${count(entries)} ${entries === 1 ? "entry" : "entries"} translated${more}`;
     this.#draw({
       href: `download_file/${translatedFileUrl.split("/").pop()}`, // right behind a proxy too
-      note: entries ? `${note}.` : `${note}: the file has no text, or all of it has a translation already.`,
+      note: entries || skipped ? `${note}.` : `${note}: the file has no text, or all of it has a translation already.`,
     });
   }
 
