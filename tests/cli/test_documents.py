@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -58,3 +59,16 @@ def test_the_flag_that_insists():
     with pytest.raises(Error, match="--any-language"):
         translate("-i de.po -o de.po")
     assert "cat" in translate("-i de.po --any-language").stdout
+
+
+def test_two_catalogues_are_one_memory_and_may_be_filled():
+    Path("en.json").write_text('{\n"b": "Mine."}')
+    Path("fr.json").write_text('{\n"b": "Il pleut.",\n"c": "Il pleut."}')
+    translate("-i fr.json -o en.json --memory fr.json --memory en.json")
+    assert json.loads(Path("en.json").read_text()) == {"b": "Mine.", "c": "Mine."}
+
+
+def test_a_plain_line_has_its_branches_translated():
+    Path("a.txt").write_text("{n, plural, one {Il a # chat.} other {Il a # chats.}}")
+    pattern = r"\{n, plural, one \{He[^#]*# cat\.\} other \{He[^#]*# cats\.\}\}\n"
+    assert re.fullmatch(pattern, translate("-i a.txt").stdout)
