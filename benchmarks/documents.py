@@ -97,6 +97,7 @@ def measure(source: Path, folder: Path, model: Path | None, limit: int | None) -
     copy, output = folder / source.name, folder / f"translated-{source.name}"
     entries = empty(source, copy, limit)
     command = [sys.executable, "-m", "rennet", "translate", "-i", copy, "-o", output]
+    command.append("--any-language")
     start = time.perf_counter()
     subprocess.run([*command, *(["-m", model] if model else [])], check=True)
     seconds = time.perf_counter() - start
