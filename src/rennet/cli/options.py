@@ -96,8 +96,8 @@ Data = Annotated[
     list[Path],
     typer.Argument(
         metavar="DATA",
-        help="Bilingual files (TSV, CSV, XLSX, JSON Lines, TMX, XLIFF, PO), "
-        "two line-aligned files, or their prefix.",
+        help="Bilingual files (TSV, CSV, XLSX, JSON Lines, TMX, XLIFF, PO, MO, Qt), a folder of "
+        "them, two catalogues (en.json de.json), two line-aligned files, or their prefix.",
     ),
 ]
 From = Annotated[str | None, _option("--from", "The source language, such as fr.", "LANGUAGE")]
