@@ -43,21 +43,11 @@ def command(
     models: JoinedModels = None,
     source: Annotated[
         Path | None,
-        typer.Option(
-            "--input",
-            "-i",
-            metavar="FILE|FOLDER",
-            help="Plain text, a program's messages, subtitles, Markdown, HTML or DOCX.",
-        ),
+        _file("--input", "-i", about="Text, a catalogue, subtitles, a document, or a folder."),
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE|FOLDER",
-            help="Written whole, or not at all. A catalogue that exists keeps its entries.",
-        ),
+        _file("--output", "-o", about="Written whole or not at all. A catalogue is only filled."),
     ] = None,
     glossary: Annotated[
         list[Path] | None,
