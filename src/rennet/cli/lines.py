@@ -99,11 +99,11 @@ class Review:
 
     def __str__(self) -> str:
         if not self.doubtful:
-            return "No line stands out as doubtful."
+            return ""
         numbers = ", ".join(str(number) for _, number in self._worst)
         if self.doubtful > _NAMED:
-            return f"Check {self.doubtful:,} lines first. The most doubtful are {numbers}."
-        return f"Check {self.doubtful} line{'s' * (self.doubtful > 1)} first: {numbers}."
+            return f" Check {self.doubtful:,} lines first. The most doubtful are {numbers}."
+        return f" Check {self.doubtful} line{'s' * (self.doubtful > 1)} first: {numbers}."
 
 
 def translate_lines(
