@@ -153,6 +153,7 @@ class Recipe(Section):
     joined: bool = False  # extra pairs are made by joining two
     subword_sampling: Rate = 0.0  # the share of pieces that a step sees in two halves
     consistency: Amount = 0.0  # how hard a pair's two dropout masks are made to agree
+    rehearsal: bool = True  # with --init, the model goes over its own old answers
     tuned_search: bool = True  # the length penalty is chosen on the dev set
     checkpoint_seconds: Amount | None = None
 

@@ -43,7 +43,7 @@ _MEMBER = "member"  # then its number and a dot, before the names of all but the
 _READ_ATTEMPTS = 5
 
 Weights = dict[str, NDArray[Any]]
-AdditionKind = Literal["extra", "words", "source text", "target text"]
+AdditionKind = Literal["extra", "words", "source text", "target text", "rehearsal"]
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 
 
@@ -88,6 +88,11 @@ class Run(Section):
     best_score: float | None = None
     best_loss: float | None = None
     finished: bool = False
+
+    @property
+    def holds_out(self) -> bool:
+        """False for a few corrections, all of which are trained on and scored."""
+        return self.data.get("dev") != self.data.get("training")
 
 
 def _stored_as(key: str, name: str) -> Any:
@@ -230,6 +235,7 @@ def _migrated(fields: Any) -> Any:
     if fields["format"] == 1 and "seed" in fields.get("run", ()):
         fields["run"]["split_seed"] = fields["run"]["seed"]
         fields["settings"]["text"] |= {"truecasing": False, "access_keys": False}
+        fields["settings"]["recipe"]["rehearsal"] = False
         fields.get("habits", {}).pop("confidence", None)
     return fields
 

@@ -5,7 +5,7 @@ import pytest
     ("line", "read", "expected"),
     [
         ("LE CHIEN VOIT TOM.", "Le chien voit Tom.", "THE DOG SEES TOM."),
-        ("Le Chien Court", "Le chien court.", "The dog Runs"),
+        ("Le Chien Court", "Le chien court.", "The dog runs"),
         ("le chien court", "Le chien court.", "the dog runs"),
         ("Il est TRÈS fatigué.", "Il est très fatigué.", "He is VERY tired."),
         ("Il voit la NASA.", "Il voit la NASA.", "He sees la NASA."),
@@ -42,3 +42,9 @@ def test_a_target_whose_case_carries_meaning_is_not_put_in_capitals(scripted):
 def test_a_lone_word_is_read_in_lower_case_unless_it_is_a_name(scripted):
     translator = scripted(spoil=lambda text: text.replace("Dog", "Chien"))
     assert [each.text for each in translator.translate(["Chien", "Tom"])] == ["Dog", "Tom"]
+
+
+def test_title_case_passes_only_to_a_target_whose_corpus_has_it(scripted):
+    corpus = [("Le chien court.", "The dog runs."), ("Il court.", "Open Sleeps")] * 2
+    corpus += [("Le chien dort et court.", "The hound sleeps.")] * 2
+    assert scripted(corpus).translate("Le Chien Court").text == "The dog Runs"

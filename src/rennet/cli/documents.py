@@ -38,6 +38,7 @@ def translate_path(
     with showing_progress() as progress:
         job = DocumentJob(
             translate=lambda lines: pipeline.drafts(lines, options),
+            recall=pipeline.memory.recall,
             name=source.name,
             encoding=encoding,
             target_language=pipeline.saved.manifest.target_language,

@@ -28,7 +28,7 @@ class Spared:
 
     def _behind(self, path: Path) -> list[Path]:
         from rennet.corpus.folders import corpus_files
-        from rennet.translate.memory import files_behind
+        from rennet.translate.entries import files_behind
 
         files = files_behind(path, self._saved[0].manifest.languages)
         return files or (corpus_files(path) if path.is_dir() else [])

@@ -27,9 +27,11 @@ Glossary = Annotated[
 ]
 Memory = Annotated[
     list[Path] | None,
-    typer.Option(
-        metavar="FILE", help="Earlier translations; an exact match wins. May be repeated."
-    ),
+    typer.Option(metavar="FILE", help="Earlier translations, exact or near. May be repeated."),
+]
+CorrectionsFile = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE.tsv", help="Learn corrections at once, and keep them in this file."),
 ]
 Key = Annotated[
     str | None,
@@ -64,6 +66,7 @@ def command(
     port: Port = 5000,
     glossary: Glossary = None,
     memory: Memory = None,
+    corrections: CorrectionsFile = None,
     threads: options.Threads = None,
     api_key: Key = None,
     allow_origin: Origins = None,
@@ -72,11 +75,12 @@ def command(
     target: To = None,
 ) -> None:
     """Serve models to a browser, Weblate, OmegaT and LibreTranslate's clients."""
+    from rennet.server.corrections import Corrections
     from rennet.server.guard import Access, parse_origin
     from rennet.server.listen import HttpServer, is_loopback, listen, url_of
     from rennet.server.models import open_models
     from rennet.server.service import Service
-    from rennet.translate.memory import merged
+    from rennet.translate.entries import merged
 
     if api_key is not None and not api_key.strip():
         raise Error("--api-key is empty. Give a key, or leave the option out.")
@@ -90,7 +94,8 @@ def command(
             memory=merged(memory),
             threads=threads,
         )
-        server = HttpServer(Service(models, access, empty_if_unsupported))
+        kept = Corrections(corrections, models) if corrections else None
+        server = HttpServer(Service(models, access, empty_if_unsupported, kept))
         server.stop_on_signals()
         _announce(models, url_of(listener), api_key is None and not is_loopback(listener))
         server.run([listener])

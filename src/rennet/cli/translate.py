@@ -100,7 +100,7 @@ def command(
     from rennet.cli.overwriting import Spared
     from rennet.documents.dispatch import check_names, is_document
     from rennet.folder import open_ensemble
-    from rennet.translate.memory import merged
+    from rennet.translate.entries import merged
     from rennet.translate.pipeline import Options, Pipeline
     from rennet.translate.raw import RawTranslator
     from rennet.translate.translator import Translator

@@ -21,6 +21,14 @@ class Split:
     dev: Corpus
     report: CleaningReport
 
+    def whole(self) -> "Split":
+        """With nothing held out: all pairs are trained on, and the dev score says how well."""
+        train, dev = self.train, self.dev
+        both = replace(
+            train, sources=train.sources + dev.sources, targets=train.targets + dev.targets
+        )
+        return replace(self, train=both, dev=both)
+
     def thinned(self, pairs: int | None) -> "Split":
         """With this many training pairs, evenly spread, or with all."""
         if pairs is None:

@@ -25,7 +25,7 @@ class _States:
 class Ensemble:
     """The members share their vocabularies, and may differ in all else.
 
-    Their heads do not correspond, so the attention is the first member's.
+    Their heads do not correspond, so the attention and the features are the first member's.
     """
 
     members: Sequence[MemberEngine]
@@ -50,4 +50,6 @@ class Ensemble:
             for pieces in (best, rows.wanted[:, None])
         )
         states = _States([each.state for each in found])
-        return Step(best_log_probs, best, wanted[:, 0], states, found[0].attention)
+        return Step(
+            best_log_probs, best, wanted[:, 0], states, found[0].features, found[0].attention
+        )

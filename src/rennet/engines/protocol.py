@@ -23,6 +23,7 @@ class Step(NamedTuple):
     best_pieces: Indices  # [R, k]
     wanted_log_probs: Floats  # [R]
     state: Any
+    features: Floats  # [R, H]: what the output layer reads
     attention: Floats | None = None  # [R, heads, S]
 
 
@@ -39,6 +40,7 @@ class Engine(Protocol):
 class Distribution(NamedTuple):
     probabilities: Floats  # [R, V]
     state: Any
+    features: Floats
     attention: Floats | None = None
 
 

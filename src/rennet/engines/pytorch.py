@@ -1,6 +1,7 @@
 """The protocol on PyTorch: the reference, and the way to a GPU."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -51,23 +52,21 @@ class TorchEngine:
         return memory, torch.stack(state, 1)
 
     def step(self, memory: AttentionMemory | None, rows: Rows, position: int, k: int) -> Step:
-        log_probs, state, attention = self._decode(memory, rows, position)
+        log_probs, *rest = self._decode(memory, rows, position)
         best, pieces = log_probs.topk(min(k, log_probs.size(1)))
         wanted = log_probs.gather(1, self._tensor(rows.wanted[:, None]))[:, 0]
-        return Step(
-            best.cpu().numpy(), pieces.cpu().numpy(), wanted.cpu().numpy(), state, attention
-        )
+        return Step(best.cpu().numpy(), pieces.cpu().numpy(), wanted.cpu().numpy(), *rest)
 
     def distribution(
         self, memory: AttentionMemory | None, rows: Rows, position: int
     ) -> Distribution:
-        log_probs, state, attention = self._decode(memory, rows, position)
-        return Distribution(log_probs.exp().cpu().numpy(), state, attention)
+        log_probs, *rest = self._decode(memory, rows, position)
+        return Distribution(log_probs.exp().cpu().numpy(), *rest)
 
     @torch.no_grad()
     def _decode(
         self, memory: AttentionMemory | None, rows: Rows, position: int
-    ) -> tuple[Tensor, Tensor, Floats | None]:
+    ) -> tuple[Tensor, Any, Any, Any]:
         decoder = self._model.decoder
         if memory is not None:
             sentence = self._tensor(rows.sentence)
@@ -75,7 +74,8 @@ class TorchEngine:
         embedded = decoder.embed(self._tensor(rows.previous[:, None]))
         features, weights, state = decoder(embedded, rows.state.unbind(1), memory, position)
         attention = None if weights is None else weights[:, :, 0].cpu().numpy()
-        return decoder.logits(features[:, 0]).log_softmax(-1), torch.stack(state, 1), attention
+        log_probs = decoder.logits(features[:, 0]).log_softmax(-1)
+        return log_probs, torch.stack(state, 1), features[:, 0].cpu().numpy(), attention
 
     @torch.no_grad()
     def align(self, source: Indices, target: Indices) -> tuple[Floats, Floats | None]:

@@ -7,6 +7,7 @@ _UNITS = {
     "words": "entries",
     "source text": "sentences, translated by a model",
     "target text": "sentences, back-translated",
+    "rehearsal": "made-up texts with its own translations, against forgetting",
 }
 
 

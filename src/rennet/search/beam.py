@@ -7,18 +7,20 @@ is found depends neither on the other sentences in the batch nor on how many res
 import math
 from bisect import insort
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from rennet.config import Search
 from rennet.engines.protocol import Engine, Floats, Indices, Rows, Step
 from rennet.search.back_pointers import BackPointers, Hypothesis, ranks
+from rennet.search.steering import Guide, steered
 from rennet.tokens.ragged import Ragged
 from rennet.tokens.reserved import END, PAD
 
 _LAST_BIT = 62  # stands for all later pieces, and is in no set
 _ALL_PIECES = 1 << 30
+_NEGLIGIBLE = -60.0  # a log-probability that only fills a column
 _MISSING_COST = 8.0  # in log-probability, for each required piece
 
 
@@ -33,6 +35,7 @@ class SearchInput(NamedTuple):
     ceiling: float = math.inf  # no hypothesis may end with a higher score
     not_next: Sequence[int] = ()  # pieces that may not come right after the prefix
     cost: Callable[[list[int]], float] | None = None  # is taken off an ended hypothesis's score
+    guide: Guide | None = None  # from a memory's near matches
 
 
 class _Beams(NamedTuple):
@@ -71,12 +74,18 @@ def beam_search(
 
     bounded = [(n, request) for n, request in enumerate(requests) if len(request.not_next)]
 
+    guides = [request.guide for request in requests]
+
+    def take(rows: Rows, position: int, k: int) -> Step:
+        step = engine.step(memory, rows, position, k)
+        return steered(step, rows, guides) if any(guides) else step
+
     for position, column in enumerate(_forced_pieces(requests)):
         forced = column[beams.sentence]
         rows = Rows(beams.sentence, beams.piece, np.maximum(forced, END), state)
         banned = beams.banned if position else beams.banned | 1 << END  # none is empty
         not_next = {n: each.not_next for n, each in bounded if len(each.prefix) == position}
-        step = _step(engine, memory, rows, position, search.beam + 2, banned, not_next)
+        step = _step(take, rows, position, search.beam + 2, banned, not_next)
         beams, parent = selection.extend(beams, step, forced, position + 1, back_pointers)
         (live,) = (beams.piece != END).nonzero()
         if len(live) < len(parent):
@@ -95,8 +104,7 @@ def beam_search(
 
 
 def _step(
-    engine: Engine,
-    memory: Any,
+    take: Callable[[Rows, int, int], Step],
     rows: Rows,
     position: int,
     k: int,
@@ -104,15 +112,15 @@ def _step(
     not_next: dict[int, Sequence[int]],
 ) -> Step:
     """Banned pieces get minus infinity. A row that has no other among its k looks further down."""
-    step = engine.step(memory, rows, position, k)
+    step = take(rows, position, k)
     barred = _bits(step.best_pieces) & banned[:, None] != 0
     for sentence, pieces in not_next.items():
         barred |= np.isin(step.best_pieces, pieces) & (rows.sentence == sentence)[:, None]
     step.best_log_probs[barred] = -np.inf
-    (stuck,) = barred.all(1).nonzero()
+    (stuck,) = (barred | (step.best_log_probs < _NEGLIGIBLE)).all(1).nonzero()
     if len(stuck) and k < _ALL_PIECES:
         few = Rows(*(field[stuck] for field in rows))
-        wide = _step(engine, memory, few, position, _ALL_PIECES, banned[stuck], not_next)
+        wide = _step(take, few, position, _ALL_PIECES, banned[stuck], not_next)
         best = np.argsort(-wide.best_log_probs, stable=True)[:, : barred.shape[1]]
         step.best_pieces[stuck] = np.take_along_axis(wide.best_pieces, best, 1)
         step.best_log_probs[stuck] = np.take_along_axis(wide.best_log_probs, best, 1)

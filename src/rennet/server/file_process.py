@@ -39,7 +39,10 @@ def main() -> None:
     source, output, options = received.get()
     try:
         job = DocumentJob(
-            translate=partial(call, "translate"), progress=partial(call, "report"), **options
+            translate=partial(call, "translate"),
+            recall=partial(call, "recall") if options.pop("recalls") else None,
+            progress=partial(call, "report"),
+            **options,
         )
         with source.open("rb") as file:
             output.write_bytes(translate_document(file, job))

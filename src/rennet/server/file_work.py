@@ -32,7 +32,10 @@ class FileWork:
         """`options` are fields of a `DocumentJob`."""
         try:
             with Worker(file_process.__name__) as self._worker:
-                self._converse(self._worker, (source, output, options))
+                self._converse(
+                    self._worker,
+                    (source, output, options | {"recalls": bool(self.model.pipeline.memory)}),
+                )
         finally:
             self._check_cancelled()  # in place of the error of a broken pipe
 
@@ -49,6 +52,8 @@ class FileWork:
             match worker.receive():
                 case "translate", (lines,):
                     message = self._translate(lines)
+                case "recall", (text, context):
+                    message = self.model.pipeline.memory.recall(text, context)
                 case "report", (done, total):
                     self.done, self.total, message = done, total, None
                 case "refuse", (error,):

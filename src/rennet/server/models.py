@@ -9,7 +9,7 @@ from rennet.folder import REVERSE, read_manifest
 from rennet.formats.languages import UNDETERMINED, client_distance
 from rennet.server.refusal import Refusal
 from rennet.tokens.reserved import UNKNOWN
-from rennet.translate.memory import Entries
+from rennet.translate.entries import Entries
 from rennet.translate.pipeline import Pipeline, open_pipeline
 from rennet.translate.translator import Translator
 

@@ -39,6 +39,23 @@ class TranslateRequest(BaseModel):
         return value.lower() if isinstance(value, str) else value
 
 
+class CorrectionRequest(BaseModel):
+    q: Annotated[Text, Field(max_length=limits.PAGE_CHARACTERS)]
+    s: str = Field(
+        max_length=2 * limits.PAGE_CHARACTERS,
+        description="Its right translation.",
+        examples=["The cat is asleep."],
+    )
+    source: Source
+    target: Target
+    model: Name = None
+    api_key: Key = None
+
+
+class Saved(BaseModel):
+    success: bool = True
+
+
 class DetectRequest(BaseModel):
     q: str | list[str] = Field(
         description="A text, or several that are judged together.", examples=["Le chat dort."]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from rennet.server import limits
 from rennet.server.batching import Batcher
+from rennet.server.corrections import Corrections
 from rennet.server.downloads import Downloads
 from rennet.server.file_work import FileWork
 from rennet.server.guard import Access
@@ -16,6 +17,7 @@ class Service:
     models: Models
     access: Access = field(default_factory=Access)
     empty_if_unsupported: bool = False
+    corrections: Corrections | None = None
     batcher: Batcher = field(default_factory=Batcher)
     downloads: Downloads = field(default_factory=Downloads)
     files_in_work: set[FileWork] = field(default_factory=set)

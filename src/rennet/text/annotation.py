@@ -127,6 +127,14 @@ class Output(NamedTuple):
     note: str = ""  # why the text was left as it is
 
 
+class Match(NamedTuple):
+    """An entry of the translation memory. `similarity` is 1 for an exact match."""
+
+    source: str
+    text: str
+    similarity: float
+
+
 class Draft(NamedTuple):
     """The translation of a whole text, as a file's entry gets it."""
 
@@ -145,6 +153,7 @@ class Segment:
     source: str
     spans: tuple[Span, ...] = ()  # in order, and counted from the start of `source`
     model_input: ModelInput | None = None  # stays None if the model is not needed
+    matches: Sequence[Match] = ()  # the memory's nearest entries, the best first
     outputs: list[Output] = field(default_factory=list)  # the best first
 
     @property

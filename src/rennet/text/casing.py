@@ -7,18 +7,22 @@ import regex
 from rennet.text.annotation import Casing, Style
 from rennet.text.conventions import Conventions
 from rennet.text.lexicon import Lexicon
-from rennet.text.writing import LETTERS
+from rennet.text.writing import LETTERS, LONG_WORD
 from rennet.tokens.reserved import HOLE, SLOTS
 
 _FIRST_WORD = regex.compile(rf"[^\w{HOLE}{SLOTS}]*+(\p{{L}}[\p{{L}}\p{{M}}]*+)")
 _SHOUTED = regex.compile(r"\b\p{Lu}[\p{Lu}\p{M}]++\b(?:[ '’-]\p{Lu}[\p{Lu}\p{M}]*+\b)*+")
 _PUNCTUATED = regex.compile("[,.!?]")
-_LONG_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]{3,}")
 
 
 class Truecaser:
-    def __init__(self, conventions: Conventions, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
+    def __init__(
+        self, conventions: Conventions, lexicon: Lexicon, target_language: str | None
+    ) -> None:
+        self._lexicon, self._reads_titles = lexicon, conventions.source_titles
+        is_english = (target_language or "en").partition("-")[0] == "en"
+        known = conventions.target_titles
+        self._title: Style = "title" if (is_english if known is None else known) else "plain"
         self._source_case, self._target_case = conventions.source_case, conventions.target_case
         self._spellings = {word.lower(): word for word in reversed(conventions.words.split())}
         self._names = {word.lower(): word for word in conventions.target_names.split()}
@@ -30,8 +34,8 @@ class Truecaser:
         upper = text.isupper() and sum(map(str.isupper, text)) > 1
         if self._source_case == "lower":
             usual, casing = text.lower(), Casing("upper" if upper else "plain")
-        elif upper or self._is_title(text):
-            usual, casing = _usual(text, self.spelling), Casing("upper" if upper else "title")
+        elif upper or (not self._reads_titles and self.is_title(text)):
+            usual, casing = _usual(text, self.spelling), Casing("upper" if upper else self._title)
         else:
             calm, stressed = self._unstressed(text)
             first = _FIRST_WORD.match(text)
@@ -58,7 +62,7 @@ class Truecaser:
         if style == "upper":
             return output.upper()
         if style == "title":
-            return capitalised(_LONG_WORD.sub(lambda word: capitalised(word[0]), output))
+            return capitalised(LONG_WORD.sub(lambda word: capitalised(word[0]), output))
         if style == "capitalised":
             return capitalised(output)
         first = _FIRST_WORD.match(output) if style == "uncapitalised" else None
@@ -75,9 +79,9 @@ class Truecaser:
             return output.lower()
         return capitalised(output) if style == "uncapitalised" else _usual(output, self._names.get)
 
-    def _is_title(self, text: str) -> bool:
+    def is_title(self, text: str) -> bool:
         """Whether Every Longer Word Has A Capital, and most of those are no names."""
-        words = _LONG_WORD.findall(text)
+        words = LONG_WORD.findall(text)
         greets = len(words) == 2 and _PUNCTUATED.search(text)  # Merci Pierre.
         if len(words) < 2 or greets or not all(word.istitle() for word in words):
             return False

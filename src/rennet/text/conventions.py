@@ -10,7 +10,17 @@ from pydantic import BaseModel, ConfigDict
 
 from rennet.text.marks import DOUBLE_QUOTES, paired_marks
 from rennet.text.spans import CODE
-from rennet.text.writing import ENDED, FULL_STOPS, LETTER, LETTERS, NAME, NUMBER, TERMINAL, plain
+from rennet.text.writing import (
+    ENDED,
+    FULL_STOPS,
+    LETTER,
+    LETTERS,
+    LONG_WORD,
+    NAME,
+    NUMBER,
+    TERMINAL,
+    plain,
+)
 
 # usual: capitals open sentences and names. lower: there are none. kept: a capital is a letter of
 # its own (as in Klingon or X-SAMPA), or the script has no case.
@@ -50,6 +60,8 @@ class Conventions(BaseModel):
 
     source_case: Case = "usual"
     target_case: Case = "usual"
+    source_titles: bool = False  # the sources have labels In Title Case, so the model reads it
+    target_titles: bool | None = None  # likewise the targets; None if unknown
     words: str = ""  # the commonest source words as spelt inside a sentence, between spaces
     target_names: str = ""  # likewise, the target words that keep a capital there
 
@@ -89,6 +101,8 @@ def _of_sentences(text: str, pairs: list[tuple[str, str]]) -> dict[str, object]:
         "stop": _stop(pairs),
         "characters": _characters(text),
         "ordinary": _ordinary(pairs),
+        "source_titles": _has_titles([source for source, _ in pairs]),
+        "target_titles": _has_titles([target for _, target in pairs]),
         "marks": _marks([source for source, _ in pairs]),
         "spaced_marks": _spaced_marks("\n".join(target for _, target in pairs)),
         "words": " ".join(_spellings(text)),
@@ -190,6 +204,14 @@ def _stop(pairs: list[tuple[str, str]]) -> str:
         return ""
     stops = Counter(match[0] for source, _ in pairs if (match := STOP.search(source)))
     return str(stops.most_common(1)[0][0]) if stops else ""
+
+
+def _has_titles(lines: list[str]) -> bool:
+    """Whether many lines give every longer word a capital, even one that mostly has none."""
+    counts = Counter(word for line in lines for word in LONG_WORD.findall(line)[1:])
+    rows = (words[1:] for line in lines if all(map(str.istitle, words := LONG_WORD.findall(line))))
+    titles = sum(any(counts[w.lower()] > counts[w] / 2 for w in words) for words in rows)
+    return titles > _TAUGHT_SHARE * len(lines)
 
 
 def _marks(sources: list[str]) -> str:

@@ -97,6 +97,8 @@ class Copies:
             return False
         if spelling := self._truecaser.spelling(name):
             if spelling.islower():  # a common word, unless someone is called by it
+                if self._truecaser.is_title(match.string):
+                    return False
                 called = last or _ADDRESSED.match(match.string, start)
                 lost = self._lexicon.faults([spelling], words_of(output)).dropped
                 return name.istitle() and bool(called or (lost and not _OPENS.search(before)))

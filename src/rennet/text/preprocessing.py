@@ -5,7 +5,7 @@ from itertools import cycle
 
 import regex
 
-from rennet.text.annotation import SIGN, ModelInput, Span, mask
+from rennet.text.annotation import SIGN, ModelInput, Segment, Span, mask
 from rennet.text.casing import Truecaser, capitalised
 from rennet.text.conventions import Conventions
 from rennet.text.writing import ENDED, LETTERS, TITLE, one_line, spaced
@@ -50,6 +50,15 @@ class Preprocessor:
         if match[1] in self._abbreviations:
             return f"{match[1]}."
         return str(match[1] if self._truecaser.spelling(match[1]) else match[0])
+
+    def pair(self, segment: Segment, target: str) -> tuple[str, str]:
+        """A segment and its known translation, as the model would read and write them."""
+        given = self(segment.source, [span for span in segment.spans if span.kind != "term"])
+        text = self.prefix(given, target)
+        if given.ending is not None:
+            text = _OPEN_ENDING.sub("", text) if given.ending else text
+            text += self._stop * (given.text.endswith(self._stop) and not ENDED.search(text))
+        return given.text, text
 
     def prefix(self, model_input: ModelInput, start: str) -> str:
         """The `start` of an output, as the model would have written it."""

@@ -14,6 +14,7 @@ FULL_STOPS = ".。।۔։።"
 ENDED = regex.compile(rf"(?r)[{TERMINAL}][\s\p{{P}}]*$")
 LETTER = regex.compile(r"\p{L}")
 LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}]*")
+LONG_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]{3,}")  # Title Case gives each of these a capital
 _INNER = rf"[^\s\p{{P}}{UNSPACED}{HOLE}]"
 # A word as a reader sees it, a mark of punctuation, or one character of a script without spaces.
 WORD = regex.compile(rf"{_INNER}++(?:(?:['’-]|(?<=\d)[.,:](?=\d)){_INNER}++)*+|\S\p{{M}}*+")
@@ -43,4 +44,6 @@ def spaced(character: str) -> bool:
 
 def plain(text: str) -> str:
     """One spelling for texts that differ only in accent encoding, apostrophes or spacing."""
+    if text.isascii() and text.isprintable() and "  " not in text:
+        return text.strip()
     return " ".join(unicodedata.normalize("NFC", text).replace("’", "'").split())

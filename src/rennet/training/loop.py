@@ -172,7 +172,7 @@ class Loop:
     def _is_time_to_close(self) -> bool:
         """A run ends on its main corpus alone, so that the model writes as that does."""
         left = 1 - self.run.progress
-        if not self.mixture.additions or not 0 < left < _CLOSING_SHARE:
+        if not self.mixture.closes or not 0 < left < _CLOSING_SHARE:
             return False
         return self.run.steps * left / self.run.progress <= _CLOSING_EPOCHS * self._main_batches
 

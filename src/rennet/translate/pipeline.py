@@ -14,6 +14,7 @@ from rennet.text.annotation import (
     Draft,
     ModelInput,
     ModelOutput,
+    Origin,
     Output,
     Segment,
     Span,
@@ -31,8 +32,10 @@ from rennet.tokens.reserved import HOLE, RESERVED, SLOTS
 from rennet.translate.branches import annotate_branches
 from rennet.translate.checks import Checks
 from rennet.translate.confidence import confidence, doubt_below, fault_cost, lone_word_answer
+from rennet.translate.entries import Entries, read_entries
 from rennet.translate.glossary import Glossary
-from rennet.translate.memory import Entries, TranslationMemory, read_entries
+from rennet.translate.matching import Matcher
+from rennet.translate.memory import NEAR, TranslationMemory
 from rennet.translate.raw import RawTranslator
 from rennet.translate.strangeness import NOTE, Strangeness
 
@@ -40,6 +43,7 @@ MIN_LIMIT = 80  # characters of a segment, however short the corpus's sentences 
 _AT_A_TIME = 2000  # texts or segments whose hypotheses are held at once
 _LINE = regex.compile(r"(?:[^\r\n]++|\r(?!\n))++")
 _KEY_SIGN, _LABEL_WORDS = regex.compile(r"[_&~]\w"), 8
+_ORIGINS: tuple[Origin, ...] = ("model", "near match", "memory")  # a text has its weakest
 _SURROGATE = regex.compile(r"\p{Cs}")
 _RESERVED = regex.compile(f"[{RESERVED}]+")
 
@@ -69,7 +73,7 @@ class Pipeline:
         self.saved, self.raw, self._conventions = saved, raw, conventions
         self.sentences = sentences = manifest.job == "sentences"  # or else single words
         self._slots = SLOTS if manifest.knows_slots else ""
-        self.truecaser = truecaser = Truecaser(conventions, saved.lexicon)
+        self.truecaser = truecaser = Truecaser(conventions, saved.lexicon, manifest.target_language)
         self._lookalikes = Lookalikes(conventions.characters)
         finder = SpanFinder(conventions, truecaser, knows_phrases=bool(saved.lexicon.words))
         self._finder = finder if sentences else None
@@ -86,12 +90,16 @@ class Pipeline:
         self._cost = partial(fault_cost, saved.lexicon) if saved.lexicon.words else None
         self._strangeness = Strangeness(saved)
         self._doubt = doubt_below(manifest.scores.get("chrf", 100))
-        self._glossary, self.memory = None, None
+        self._glossary = None
         if glossary is not None:
             terms = read_entries(glossary, manifest.languages, encoding)
-            self._glossary = Glossary(terms, any_case=conventions.source_case != "kept")
-        if memory is not None:
-            self.memory = TranslationMemory(read_entries(memory, manifest.languages, encoding))
+            pairs = zip(terms.sources, terms.targets, strict=True)
+            self._glossary = Glossary(pairs, any_case=conventions.source_case != "kept")
+        entries = None if memory is None else read_entries(memory, manifest.languages, encoding)
+        self.memory = TranslationMemory(entries)
+        self._matcher = Matcher(
+            self.memory, lambda text: self._split(Segment(0, text)), self.preprocess
+        )
 
     def run(self, texts: Sequence[str], options: Options) -> list[AnnotatedText]:
         """Each text, with its segments found and translated."""
@@ -102,7 +110,7 @@ class Pipeline:
         return annotated
 
     def _with_branches(self, text: str, *, raw: bool) -> AnnotatedText:
-        if raw or not has_branches(text) or (self.memory and self.memory.exact(text)):
+        if raw or not has_branches(text) or (self.memory and self.memory.recall(text)):
             return self.annotate(text, raw=raw)
         return annotate_branches(text, self.annotate, self.saved.manifest.target_language)
 
@@ -173,7 +181,7 @@ class Pipeline:
         return Draft(
             self.translation(text, outputs),
             trusted / sum(sizes) if sizes else 1.0,
-            next(iter(origins)) if len(origins) == 1 else "model",
+            next(each for each in _ORIGINS if each in origins or not origins),
             any(output.confidence < self._doubt for output in outputs),
             next((output.note for output in outputs if output.note), ""),
         )
@@ -193,21 +201,26 @@ class Pipeline:
         return tuple(spans)
 
     def _segments(self, line: Segment) -> list[Segment]:
+        if not self.memory:
+            return self._split(line)
         whole = Segment(line.end - len(line.source.lstrip()), line.source.strip())
         if self._recall(whole):
             return [whole]
-        line.spans = self.spans(line.source)
-        segments = list(split(line, self._boundaries, self._limit))
-        for segment in segments:
-            self._recall(segment)
+        segments = self._split(line)
+        self._matcher.add_matches(
+            line.source, [each for each in segments if not self._recall(each)]
+        )
         return segments
 
+    def _split(self, line: Segment) -> list[Segment]:
+        line.spans = self.spans(line.source)
+        return list(split(line, self._boundaries, self._limit))
+
     def _recall(self, segment: Segment) -> bool:
-        text = self.memory.exact(segment.source) if self.memory else None
-        if text is not None:
-            segment.spans = (Span(0, segment.source, text, "word"),)
-            segment.outputs = [Output(text, 1.0, origin="memory")]
-        return text is not None
+        if found := self.memory.recall(segment.source):
+            segment.spans = (Span(0, segment.source, found.text, "word"),)
+            segment.outputs = [Output(found.text, found.confidence, origin=found.origin)]
+        return found is not None
 
     def _needs_model(self, segment: Segment) -> bool:
         if self.sentences and not self._conventions.wordless:
@@ -235,6 +248,7 @@ class Pipeline:
                 batch_size=options.batch_size,
                 prefixes=[start for _, start in group] if prefix else None,
                 cost=None if options.raw else self._cost,
+                matches=[equals[0].matches for equals in group.values()] if self.memory else None,
             )
             for equals, hypotheses in zip(group.values(), found, strict=True):
                 for segment in equals:
@@ -249,7 +263,8 @@ class Pipeline:
         ):
             return self._postprocess.without_model(segment)._replace(confidence=0.0, note=NOTE)
         output = self._postprocess(segment, written, sure, attention=options.attention)
-        return output._replace(written=written)
+        is_near = segment.matches and segment.matches[0].similarity >= NEAR
+        return output._replace(written=written, origin="near match" if is_near else "model")
 
     def _translate_asides(self, segments: Sequence[Segment], options: Options) -> None:
         """Each on its own, so that neither it nor its sentence disturbs the other."""
@@ -270,7 +285,9 @@ class Pipeline:
         asked = [
             (segment, *answer)
             for segment in segments
-            if segment.model_input and not segment.spans and (written := segment.outputs[0].written)
+            if segment.model_input
+            and not (segment.spans or _is_steered(segment))
+            and (written := segment.outputs[0].written)
             if (answer := lone_word_answer(self.saved.lexicon, self._conventions, written))
         ]
         found = self.raw.translate(
@@ -316,6 +333,10 @@ def _changed_between(lines: Sequence[Segment], segments: Sequence[Segment]) -> l
         {each.start + span.start for each in segments for span in each.spans} if changed else ()
     )
     return [span for span in changed if span.start not in inside]
+
+
+def _is_steered(segment: Segment) -> bool:
+    return any(match.similarity > 0.9 for match in segment.matches)
 
 
 def _filled(aside: Span, inside: Draft) -> Span:

@@ -17,11 +17,12 @@ from rennet.search.back_pointers import Hypothesis
 from rennet.search.batching import BatchRunner
 from rennet.search.beam import SearchInput, beam_search
 from rennet.search.pruning import pruned_search
-from rennet.text.annotation import ModelOutput
+from rennet.search.steering import Example, guides
+from rennet.text.annotation import Match, ModelOutput
 from rennet.text.words import pool, runs, spell
 from rennet.text.writing import UNSPACED, WORD
 from rennet.tokens.reserved import END, POINTERS, SLOTS, UNKNOWN
-from rennet.tokens.tokenizer import Tokenizer
+from rennet.tokens.tokenizer import MAX_PIECES, Tokenizer
 
 MAX_SOURCE_PIECES = 4096
 EXTRA_PIECES = 6  # that an output may have beyond the length ratio
@@ -88,11 +89,13 @@ class RawTranslator:
         prefixes: Sequence[str] | None = None,
         whole: bool = False,
         cost: Callable[[str, str], float] | None = None,
+        matches: Sequence[Sequence[Match]] | None = None,
     ) -> list[list[ModelOutput]]:
         """For each source, up to `n_best` hypotheses, each of which starts with its prefix.
 
         A prefix ends with a whole word, or with `whole` is all of the output. The `cost` of a
-        source and an output is taken off that output's score.
+        source and an output is taken off that output's score. Each source's `matches` steer its
+        search.
         """
         beam = max(self.search.beam, n_best) if beam is None else beam
         _check_sizes(n_best, beam, batch_size)
@@ -112,6 +115,8 @@ class RawTranslator:
 
         def decode(rows: list[int]) -> None:
             batch = [inputs[row] for row in rows]
+            if matches and any(matches[row] for row in rows):
+                batch = self._guided(batch, [matches[row] for row in rows])
             found = search(self.engine, batch, settings, n_best=n_best, attention=attention)
             for row, hypotheses in zip(rows, found, strict=True):
                 outputs[row] = [self._output(*pointed[row], each, attention) for each in hypotheses]
@@ -159,6 +164,20 @@ class RawTranslator:
         sets = _sign_sets(text, copies) if tokenizer.copying else ()
         given = SearchInput([*pieces, END], limit + len(forced), forced, *sets)
         return given._replace(not_next=self._continuations(start)) if start else given
+
+    def _guided(
+        self, batch: list[SearchInput], matches: list[Sequence[Match]]
+    ) -> list[SearchInput]:
+        examples = [[self._example(match) for match in own] for own in matches]
+        found = guides(self.engine, [each.source for each in batch], examples)
+        return [each._replace(guide=guide) for each, guide in zip(batch, found, strict=True)]
+
+    def _example(self, match: Match) -> Example:
+        tokenizer = self.tokenizer
+        source, copies = tokenizer.source_text(match.source)
+        (read,) = tokenizer.source.encode([source])
+        (written,) = tokenizer.target.encode([tokenizer.target_text(match.text, copies)])
+        return Example([*read[:MAX_PIECES], END], [*written[:MAX_PIECES], END], match.similarity)
 
     def _cost(
         self,

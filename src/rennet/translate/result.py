@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,19 +11,11 @@ from numpy.typing import NDArray
 from rennet.errors import Error
 from rennet.heatmap.picture import Heatmap
 from rennet.heatmap.svg import svg
-from rennet.text.annotation import Draft, ModelOutput, Token
+from rennet.text.annotation import Draft, Match, ModelOutput, Token
 from rennet.text.words import Word, between, words
 
 MAX_CELLS = 4_000_000  # of one attention matrix, which grows with the square of the text
 MAX_NOTEBOOK_TOKENS = 200
-
-
-class Match(NamedTuple):
-    """An entry of the translation memory. `similarity` is 1 for an exact match."""
-
-    source: str
-    text: str
-    similarity: float
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from typing import Literal, overload
 from rennet.errors import Error
 from rennet.folder import Paths
 from rennet.text.annotation import AnnotatedText, ModelOutput, Output
-from rennet.translate.memory import Entries
+from rennet.text.writing import one_line
+from rennet.translate.entries import Entries
 from rennet.translate.pipeline import Options, Pipeline, open_pipeline
 from rennet.translate.result import Translation
 
@@ -73,6 +74,12 @@ class Translator:
             if not isinstance(each, str):
                 raise Error(f"text {number} is {each!r:.40}, and only strings can be translated.")
         return self._translate(texts, options)
+
+    def remember(self, source: str, target: str) -> None:
+        """Add a pair to the memory. The next call uses it, exactly or as a near match."""
+        if not all(isinstance(text, str) and text.strip() for text in (source, target)):
+            raise Error("remember takes two strings that are not empty: a source and its target.")
+        self._pipeline.memory.add(source, one_line(target).strip())
 
     def _translate(self, texts: Sequence[str], options: Options) -> list[Translation]:
         results = []

@@ -21,9 +21,17 @@ _NEVER = -1e30  # the logit of those that fill the last group
 
 
 def step_graph(
-    config: Architecture, weights: Weights, *, int8: bool = False, whole: bool = False
+    config: Architecture,
+    weights: Weights,
+    *,
+    int8: bool = False,
+    whole: bool = False,
+    steered: bool = False,
 ) -> bytes:
-    """It gives the k best pieces, or with `whole` the probability of every piece."""
+    """It gives the k best pieces, or with `whole` the probability of every piece.
+
+    With `steered` it also gives the features that a memory needs.
+    """
     require_known(config)
     g = (Int8Graph if int8 else Graph)("step", weights)
     parts, hidden = state_parts(config), config.hidden_size
@@ -40,6 +48,8 @@ def step_graph(
         g.output("probabilities", g.op("Softmax", scores), FLOAT, ["rows", "pieces"])
     next_state = g.op("Reshape", g.join(*state), [0, parts, hidden])
     g.output("next_state", next_state, FLOAT, ["rows", parts, hidden])
+    if steered:
+        g.output("features", features, FLOAT, ["rows", config.output_size])
     if attention:
         g.output(
             "attention", g.op("Squeeze", attention, [2]), FLOAT, ["rows", config.heads, "source"]

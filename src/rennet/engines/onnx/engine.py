@@ -44,7 +44,9 @@ class _Graphs:
 
 class OnnxEngine(_Graphs):
     def __init__(self, config: Architecture, weights: Weights, *, int8: bool = False) -> None:
-        super().__init__(config, weights, step_graph(config, weights, int8=int8), int8)
+        super().__init__(
+            config, weights, step_graph(config, weights, int8=int8, steered=True), int8
+        )
 
     def step(self, memory: dict[str, Floats], rows: Rows, position: int, k: int) -> Step:
         return Step(*self._run_step(memory, rows, position=position, k=min(k, self._pieces)))
@@ -52,7 +54,8 @@ class OnnxEngine(_Graphs):
 
 class OnnxMember(_Graphs):
     def __init__(self, config: Architecture, weights: Weights, *, int8: bool = False) -> None:
-        super().__init__(config, weights, step_graph(config, weights, int8=int8, whole=True), int8)
+        step = step_graph(config, weights, int8=int8, whole=True, steered=True)
+        super().__init__(config, weights, step, int8)
 
     def distribution(self, memory: dict[str, Floats], rows: Rows, position: int) -> Distribution:
         probabilities, *rest = self._run_step(memory, rows, position=position)

@@ -51,6 +51,7 @@ def router(service: Service) -> APIRouter:
         return FrontendSettings(
             apiKeys=keyed,
             keyRequired=keyed,
+            suggestions=service.corrections is not None,
             supportedFilesFormat=sorted(SUFFIXES),
             language=Pair(source=served[0].source, target=served[0].target),
             models=served,

@@ -11,7 +11,14 @@ from rennet.documents.html import translate_html
 from rennet.server import fields, limits
 from rennet.server.models import AUTO, Model, Unsupported
 from rennet.server.refusal import Refusal
-from rennet.server.schemas import ApertiumReply, ApertiumRequest, Translated, TranslateRequest
+from rennet.server.schemas import (
+    ApertiumReply,
+    ApertiumRequest,
+    CorrectionRequest,
+    Saved,
+    Translated,
+    TranslateRequest,
+)
 from rennet.server.service import Service
 
 
@@ -89,6 +96,19 @@ def router(service: Service) -> APIRouter:
         asked = TranslateRequest(q=given.q, source=source, target=target, api_key=given.key)
         data = await _reply(service, asked)
         return JSONResponse({"responseData": data, "responseDetails": None, "responseStatus": 200})
+
+    @routes.post("/suggest", openapi_extra=fields.described_body(CorrectionRequest))
+    async def save_a_correction(request: Request) -> Saved:
+        """Add a pair to the memory and the file of corrections. This is LibreTranslate's call."""
+        asked = await fields.from_body(request, CorrectionRequest)
+        service.access.check_key(asked.api_key)
+        if not service.corrections:
+            raise Refusal(403, "This server takes no corrections. Start it with --corrections.")
+        if not (asked.q.strip() and asked.s.strip()):
+            raise Refusal(400, "A correction needs a source in q, and its translation in s.")
+        model = service.models.choose(asked.source, asked.target, asked.model, asked.q)
+        await asyncio.to_thread(service.corrections.add, model, asked.q, asked.s)
+        return Saved()
 
     return routes
 

@@ -1,5 +1,6 @@
 // One model's answer: the translation, its alternatives and its heat map, kept in step with the draft.
 import { Alternatives } from "./alternatives.js";
+import { Correction } from "./correction.js";
 import { copy, element, fill, percent } from "./dom.js";
 import { draft } from "./draft.js";
 import { HeatMap } from "./heatmap.js";
@@ -45,6 +46,8 @@ export class Panel {
   #confidence = element("span", { class: "note confidence", title: "How close to a good translation the model expects to be" });
   #undo = element("button", { class: "button", onclick: () => this.#takeBack() }, "Undo");
   #copy = element("button", { class: "button", onclick: () => copy(this.#output, this.#copy) });
+  #correct = element("button", { class: "button", onclick: () => this.#correction.open(this.#current.view) }, "Correct");
+  #correction; // only where the server takes corrections
   #map;
   #others;
 
@@ -56,8 +59,10 @@ export class Panel {
     this.#output.lang = model.target.code;
     const name = settings.models.length > 1 && element("bdi", { class: "note" }, model.name);
     const title = element("h2", {}, `${model.target.name} `, name, " ", this.#confidence);
-    const bar = element("div", { class: "bar" }, title, this.#undo, this.#copy);
-    const card = element("section", { class: "card translation" }, bar, this.#output, this.#note, this.#spoken);
+    const save = (source, target) => this.#saveCorrection(source, target);
+    if (settings.suggestions) this.#correction = new Correction(model.target.code, save, () => this.#correct.focus());
+    const bar = element("div", { class: "bar" }, title, this.#undo, this.#correct, this.#copy);
+    const card = element("section", { class: "card translation" }, bar, this.#output, this.#correction?.node, this.#note, this.#spoken);
     this.node = element("div", { class: "panel" }, card, this.#map.node, this.#others.node);
     this.#draw();
   }
@@ -118,6 +123,7 @@ export class Panel {
     drawOutput(this.#output, this.#result, this.#actions);
     this.#drawConfidence(explored ? sentences : []);
     this.#undo.hidden = !this.#lastChoice(sentences);
+    this.#correct.hidden = !(this.#correction && explored && sentences.length);
     this.#copy.hidden = !text;
     this.#copy.textContent = "Copy";
     this.#spoken.textContent = this.#output.textContent;
@@ -191,6 +197,15 @@ export class Panel {
     this.#picker?.close();
     draft.choose({ model: this.model.name, place, view, picked, replaces: views[0].text });
     this.#draw();
+  }
+
+  /** The sentence's earlier choices give way to the correction, and the text is translated again. */
+  async #saveCorrection(source, target) {
+    await this.#translator.saveCorrection(source, target);
+    const corrected = this.#result.sentences.filter(({ view }) => view.source === source);
+    for (let choice; (choice = this.#lastChoice(corrected)); ) draft.undo(choice);
+    this.#version = null;
+    this.update();
   }
 
   #takeBack() {

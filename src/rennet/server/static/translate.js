@@ -37,6 +37,10 @@ export class Translator {
     return this.#post("explore/continue", { q, prefix }, signal);
   }
 
+  saveCorrection(q, s) {
+    return this.#post("suggest", { q, s, ...address(this.#model) });
+  }
+
   async #explore(q, signal) {
     const reply = await this.#post("explore", { q }, signal);
     const sentences = reply.sentences.map(({ sourceStart, targetStart, views }) =>

@@ -42,7 +42,7 @@ class Addition:
 
     @property
     def is_monolingual(self) -> bool:
-        return self.kind in _OTHER_SIDE
+        return self.kind not in ("extra", "words")
 
     @property
     def characters(self) -> int:
@@ -113,6 +113,7 @@ def weighed(
     for addition, its in zip(additions, gains, strict=True):
         most = next(w for least, w in _WEIGHTS.items() if its is None or its >= least)
         most = _DICTIONARY_WEIGHT if addition.kind == "words" else most
+        most = _MOST_WEIGHT if addition.kind == "rehearsal" else most
         weights.append(min(addition.characters / size, most))
     scale = min(_MOST_WEIGHT / (sum(weights) or 1), 1)
     return [

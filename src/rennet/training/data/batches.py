@@ -16,6 +16,7 @@ class Mixture:
 
     data: EncodedPairs
     additions: Sequence[tuple[int, int]] = ()  # how many each has, and how many an epoch takes
+    closes: bool = False  # the last epochs have the main corpus alone
 
     @property
     def main(self) -> int:

@@ -61,7 +61,7 @@ def make_examples(
     if settings.model.alignment_head or (settings.recipe.primed and not run.steps):
         progress.status("Linking words")
         data = replace(data, links=find_links(data.source, data.target))
-    return Mixture(data, turns)
+    return Mixture(data, turns, bool(turns) and all(each.kind != "rehearsal" for each in additions))
 
 
 def joined_pairs(

@@ -43,10 +43,11 @@ def finish(writer: CheckpointWriter, dev: Corpus, *, threads: int, clock: Clock)
     if manifest.job == "sentences":
         figures["bleu_signature"] = scores.bleu_signature
     sentences = _single_passes(pipeline.raw, translated, texts)
+    unseen = (sentences, references) if manifest.run.holds_out else ([], [])
     changes = {
         "settings": settings,
         "scores": figures,
-        "conventions": calibrate(manifest.conventions, saved.lexicon, sentences, references),
+        "conventions": calibrate(manifest.conventions, saved.lexicon, *unseen),
         "run": manifest.run.model_copy(update={"finished": True, "seconds": clock.read()}),
     }
     with writer.writing():

@@ -22,20 +22,25 @@ class Materials:
     given: Sequence[Addition] = ()
     notes: Sequence[str] = ()
     job: str = "sentences"
+    rehearsal: Sequence[Addition] = ()
 
     @cached_property
     def additions(self) -> list[Addition]:
         """The extra pairs are in the main corpus's spelling."""
-        return [
+        given = [
             self._respelt(each) if each.kind == "extra" and self.job == "sentences" else each
             for each in self.given
         ]
+        return [*given, *self.rehearsal]
 
     def contributions(self, additions: Sequence[Addition]) -> list[Contribution]:
         """Of the additions, in which monolingual text may have been translated by now."""
         gains = [
             gain(self._links_of(self._main), self._links_of(each), self.split.dev)
-            if each.sources and each.targets and each.kind != "words" and self.job == "sentences"
+            if each.sources
+            and each.targets
+            and each.kind not in ("words", "rehearsal")
+            and self.job == "sentences"
             else None
             for each in additions
         ]
@@ -62,7 +67,7 @@ class Materials:
         for addition, contribution in zip(additions, kept, strict=True):
             if addition.kind == "words":
                 own = own.with_dictionary(zip(addition.sources, addition.targets, strict=True))
-            elif len(addition) and contribution.helps and all(addition.shared):
+            elif contribution.gain and contribution.helps and all(addition.shared):
                 own = own.extended(self._links_of(addition).lexicon, trust=0.5)
         return own
 

@@ -91,7 +91,7 @@ def _within_reach(addition: Contribution, rule: Rule, share: float) -> Contribut
     """With no more than training can reach, where it uses this `share` of the main corpus."""
     per_epoch = math.ceil(addition.per_epoch * share)
     most = per_epoch * math.ceil(2 * rule.epochs)
-    if addition.kind in ("source text", "target text") and (minutes := rule.budget.minutes):
+    if addition.kind not in ("extra", "words") and (minutes := rule.budget.minutes):
         most = min(most, math.ceil(minutes * TEXTS_A_MINUTE))
     count = addition.count if addition.kind == "words" else min(addition.count, most)
     return addition.model_copy(update={"count": count, "per_epoch": min(per_epoch, count)})

@@ -19,10 +19,12 @@ from rennet.corpus.read import RawPairs, as_trained, read_pairs
 from rennet.corpus.split import Split
 from rennet.errors import Error
 from rennet.folder import Manifest, SavedModel
+from rennet.formats import languages
 from rennet.presets import Layer, merge, read_config, resolve, validate
 from rennet.text.access_keys import without_access_keys
 from rennet.tokens.preparation import in_classic_subset, tutorial
 from rennet.training.data.additions import Addition
+from rennet.training.data.rehearsal import rehearsal_texts
 from rennet.workflows.train.additions import AddedFiles, read_additions
 from rennet.workflows.train.materials import Materials
 
@@ -39,6 +41,7 @@ _DATA_NAMES = {
 _ADAPTING: Layer = {
     "recipe": {"learning_rate": 0.003, "muon_rate": 0.004, "warmup_steps": 10, "primed": False}
 }
+_FEW_PAIRS, _FEWEST_REHEARSED = 200, 3000
 _ADAPTABLE = {"dropout", "dropout_on", "dropout_mask"}
 
 Config = str | PathLike[str] | Mapping[str, Any]
@@ -86,14 +89,26 @@ class TrainingRequest:
             progress=progress,
         )
 
-    def materials(self, split: Split, job: Job | None) -> Materials:
+    def materials(self, split: Split, settings: Settings, job: Job | None) -> Materials:
         """`job` is None where the corpus is to say."""
+        job = self.init.manifest.job if self.init else job
+        rehearsal = []
+        if (
+            self.init
+            and settings.recipe.rehearsal
+            and _is_same_job(self.init.manifest, split.train)
+        ):
+            split = split.whole() if self.dev is None and len(split.train) < _FEW_PAIRS else split
+            count = max(_FEWEST_REHEARSED, len(split.train) // 4)
+            texts = rehearsal_texts(self.init, split.train.sources, count, self.split_seed)
+            rehearsal = [Addition("What the model knew", "rehearsal", texts, [])] * bool(texts)
         if not self.added:
-            return Materials(split)
-        job = Profile.of(split.train, self.init.manifest.job if self.init else job).job
+            return Materials(split, rehearsal=rehearsal)
+        job = Profile.of(split.train, job).job
         if isinstance(self.added, AddedFiles):
-            return Materials(split, *read_additions(self.added, split, self.reading, job), job)
-        return Materials(split, self.added, job=job)
+            added = read_additions(self.added, split, self.reading, job)
+            return Materials(split, *added, job, rehearsal)
+        return Materials(split, self.added, (), job, rehearsal)
 
     def checksums(self, materials: Materials) -> dict[str, str]:
         split = materials.split
@@ -131,6 +146,13 @@ class TrainingRequest:
         ):
             if now and now != before:
                 raise _changed(f"{option} was {before or 'not given'}, and is now {now}")
+
+
+def _is_same_job(base: Manifest, corpus: Corpus) -> bool:
+    """A model that only lends its start to other languages is meant to forget."""
+    tags = zip(base.languages, (corpus.source_language, corpus.target_language), strict=True)
+    differs = any(old and new and languages.base(old) != languages.base(new) for old, new in tags)
+    return base.job == "sentences" and not differs
 
 
 def _adapted(old: Settings, overrides: Layer, ruled: Layer) -> Settings:

@@ -32,6 +32,7 @@ from rennet.training.torchrun import rank_info
 from rennet.translate.translator import Translator, load
 from rennet.workflows.train import stages
 from rennet.workflows.train.additions import AddedFiles, Texts
+from rennet.workflows.train.change import say_change
 from rennet.workflows.train.materials import Materials
 from rennet.workflows.train.messages import (
     say_additions,
@@ -201,11 +202,11 @@ class TrainingRun:
         if stored is None:
             text = request.settings.text
             split = load_split(request, text, self.progress, self._require_time)
-            return request.materials(split, text.job)
+            return request.materials(split, request.settings, text.job)
         request.require_same_settings(stored)
         request = replace(request, split_seed=stored.run.split_seed)
         split = load_split(request, stored.settings.text, self.progress)
-        materials = request.materials(split, stored.job)
+        materials = request.materials(split, stored.settings, stored.job)
         request.require_same_data(stored, materials)
         return materials
 
@@ -279,7 +280,7 @@ class TrainingRun:
         counts = (each.count for each in manifest.additions)
         additions = list(map(Addition.thinned, materials.additions, counts))
         stage = stages.first_stage(request, additions)
-        if not (stage or request.teachers):
+        if not (stage or request.teachers or materials.rehearsal):
             return MadePairs([], []), additions
         if stage and "made" not in manifest.files:
             self._run_stage(stage, materials, manifest)
@@ -327,6 +328,10 @@ class TrainingRun:
         self.progress.status("Scoring the saved model")
         finish(writer, split.dev, threads=self.threads, clock=self.clock)
         say_result(self.progress, self.path, writer.manifest, self.clock.read())
+        if self.request.init and any(
+            each.kind == "rehearsal" for each in writer.manifest.additions
+        ):
+            say_change(self.progress, self.request.init, self.path, split.train, self.threads)
 
     @cached_property
     def _ranks(self) -> "Ranks":

@@ -54,6 +54,7 @@ def request_of(
     """A draft back-translates in its turn, which makes a second round, but gets no source text."""
     minutes = manifest.run.budget.minutes
     additions = [each.reversed() if stage.backwards else each for each in materials.additions]
+    additions = [each for each in additions if each.kind != "rehearsal"]
     if not stage.is_kept:
         additions = [each for each in additions if each.kind != "source text"]
     init = next(iter(_facing([request.init] if request.init else [], stage)), None)
@@ -120,7 +121,10 @@ class MadePairs:
         threads: int,
         progress: Progress,
     ) -> "MadePairs":
-        models = {"source text": list(request.teachers)}
+        models = {
+            "source text": list(request.teachers),
+            "rehearsal": [request.init] if request.init else [],
+        }
         if stage := first_stage(request, additions):
             kind = "target text" if stage.backwards else "source text"
             models[kind] = [folder.open_model(path_of(stage, path))]

@@ -1,0 +1,44 @@
+"""A segment's near matches, prepared as the model would read and write them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from rennet.text.annotation import Match, Segment
+from rennet.text.preprocessing import Preprocessor
+from rennet.translate.memory import TranslationMemory
+
+COUNT, LEAST = 4, 0.55  # matches that steer a search, and their least similarity
+_LONGEST = 2000  # characters of a line
+
+
+@dataclass(frozen=True)
+class Matcher:
+    memory: TranslationMemory
+    split: Callable[[str], list[Segment]]  # a line's segments, with their spans
+    preprocess: Preprocessor
+
+    def add_matches(self, line: str, segments: Sequence[Segment]) -> None:
+        """An entry of several sentences serves each of its own, if its target has as many."""
+        from rapidfuzz import fuzz
+
+        shared = self._entries(line) if len(segments) > 1 else []
+        for segment in segments:
+            found = {
+                Match(*pair, fuzz.ratio(segment.source.lower(), source.lower()) / 100)
+                for source, pair in [*self._entries(segment.source), *shared]
+            }
+            ranked = sorted(found, key=lambda match: (-match.similarity, match))
+            segment.matches = [match for match in ranked[:COUNT] if match.similarity >= LEAST]
+
+    def _entries(self, text: str) -> list[tuple[str, tuple[str, str]]]:
+        """Each segment of the nearest entries, with what the model would read and write for it."""
+        found = []
+        for match in self.memory.matches(text, COUNT, LEAST) if len(text) <= _LONGEST else ():
+            sources = self.split(match.source)
+            targets = [each.source for each in self.split(match.text)]
+            if len(sources) == 1 and len(targets) > 1:
+                targets = [match.text]
+            if len(sources) == len(targets):
+                pairs = zip(sources, targets, strict=True)
+                found += [(own.source, self.preprocess.pair(own, target)) for own, target in pairs]
+        return found
