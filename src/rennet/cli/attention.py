@@ -7,12 +7,14 @@ from typing import Annotated
 
 import typer
 
-from rennet.cli.options import Beam, Model
+from rennet.cli.options import Beam, Model, Plugin
 from rennet.errors import Error
+from rennet.plugins import with_plugins
 
 MAX_CHARACTERS = 2000
 
 
+@with_plugins
 def command(
     text: Annotated[list[str], typer.Argument(metavar="TEXT", help="What to translate.")],
     model: Model = None,
@@ -34,6 +36,7 @@ def command(
         typer.Option(min=0, metavar="N", help="One head, from 0.", show_default="their mean"),
     ] = None,
     beam: Beam = None,
+    plugin: Plugin = None,
 ) -> None:
     """Translate some text, and draw where the model looked for each word."""
     from rich.console import Console

@@ -31,6 +31,14 @@ ServedModels = Annotated[list[Path] | None, _model("A model folder. Repeat it to
 ModelArgument = Annotated[
     Path | None, typer.Argument(metavar="MODEL", help="A model folder.", show_default=_BUNDLED)
 ]
+Plugin = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="FILE.py",
+        help="Run this file, for a model whose attention is a class in it. May be repeated.",
+        rich_help_panel="More options",
+    ),
+]
 Beam = Annotated[
     int | None,
     typer.Option(

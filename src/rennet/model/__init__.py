@@ -10,10 +10,18 @@ require_torch("rennet.model")
 
 from rennet.model.attention import (  # noqa: E402
     AdditiveAttention,
+    Attention,
     DotAttention,
     GeneralAttention,
     MultiHeadAttention,
 )
 from rennet.model.seq2seq import Seq2Seq  # noqa: E402
 
-__all__ = ["AdditiveAttention", "DotAttention", "GeneralAttention", "MultiHeadAttention", "Seq2Seq"]
+__all__ = [
+    "AdditiveAttention",
+    "Attention",
+    "DotAttention",
+    "GeneralAttention",
+    "MultiHeadAttention",
+    "Seq2Seq",
+]

@@ -1,11 +1,14 @@
 """The scores. Each gives e_tj; then a_t = softmax(e_t) and c_t = sum_j a_tj h_j."""
 
+import inspect
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
+from rennet import plugins
 from rennet.config import Architecture
+from rennet.errors import Error
 from rennet.model.layers import dropout_mask
 from rennet.model.linear import Linear
 
@@ -19,14 +22,20 @@ class AttentionMemory(NamedTuple):
 
 
 class Attention(nn.Module):
-    """Call it with queries [B, T, H], encoder outputs [B, S, H] and, if padded, their lengths [B].
+    """The masking, the softmax and the mixing. A subclass supplies `score`.
 
+    Call it with queries [B, T, H], encoder outputs [B, S, H] and, if padded, their lengths [B].
     It returns the context [B, T, H] and the weights [B, A, T, S], as they are before dropout.
+    If a subclass's `__init__` takes an argument, training gives it H.
     """
 
     def __init__(self, *, dropout: float = 0.0) -> None:
         super().__init__()
-        self.dropout = dropout
+        self.weight_dropout = dropout
+
+    def score(self, query: Tensor, keys: Tensor) -> Tensor:
+        """How well each query [B, T, H] matches each key [B, S, H]: e [B, T, S]."""
+        raise Error(f"{type(self).__name__} needs a method score(self, query, keys).")
 
     def forward(
         self, query: Tensor, encoded: Tensor, lengths: Tensor | None = None
@@ -34,31 +43,30 @@ class Attention(nn.Module):
         return self.attend(query, self.remember(encoded, lengths))
 
     def remember(self, encoded: Tensor, lengths: Tensor | None = None) -> AttentionMemory:
-        return AttentionMemory(*self.project(encoded), padding_of(encoded, lengths))
+        return AttentionMemory(*self.keys_and_values(encoded), padding_of(encoded, lengths))
 
     def attend(
         self, query: Tensor, memory: AttentionMemory, position: int = 0
     ) -> tuple[Tensor, Tensor]:
-        weights = (self.score(query, memory.keys, position) + memory.padding).softmax(-1)
-        dropping = self.training and self.dropout
-        kept = dropout_mask(weights.shape, self.dropout, weights.device) if dropping else None
+        weights = (self.score_heads(query, memory.keys, position) + memory.padding).softmax(-1)
+        rate = self.weight_dropout * self.training
+        kept = dropout_mask(weights.shape, rate, weights.device) if rate else None
         context = (weights if kept is None else weights * kept) @ memory.values
         return context.transpose(1, 2).flatten(2), weights
 
-    def project(self, encoded: Tensor) -> tuple[Tensor, Tensor]:
-        """Keys and values."""
+    def keys_and_values(self, encoded: Tensor) -> tuple[Tensor, Tensor]:
         return encoded.unsqueeze(1), encoded.unsqueeze(1)
 
-    def score(self, query: Tensor, keys: Tensor, position: int) -> Tensor:
+    def score_heads(self, query: Tensor, keys: Tensor, position: int) -> Tensor:
         """e [B, A, T, S], for the queries from target position `position` on."""
-        raise NotImplementedError
+        return self.score(query, keys.squeeze(1)).unsqueeze(1)
 
 
 class DotAttention(Attention):
     """e = q . h (Luong et al. 2015)."""
 
-    def score(self, query: Tensor, keys: Tensor, position: int) -> Tensor:
-        return query.unsqueeze(1) @ keys.mT
+    def score(self, query: Tensor, keys: Tensor) -> Tensor:
+        return query @ keys.mT
 
 
 class GeneralAttention(Attention):
@@ -68,8 +76,8 @@ class GeneralAttention(Attention):
         super().__init__(dropout=dropout)
         self.query = Linear(size, size)
 
-    def score(self, query: Tensor, keys: Tensor, position: int) -> Tensor:
-        return self.query(query).unsqueeze(1) @ keys.mT
+    def score(self, query: Tensor, keys: Tensor) -> Tensor:
+        return self.query(query) @ keys.mT
 
 
 class AdditiveAttention(Attention):
@@ -81,12 +89,13 @@ class AdditiveAttention(Attention):
         self.key = Linear(size, size)
         self.v = nn.Parameter(torch.empty(size).uniform_(-(size**-0.5), size**-0.5))
 
-    def project(self, encoded: Tensor) -> tuple[Tensor, Tensor]:
+    def keys_and_values(self, encoded: Tensor) -> tuple[Tensor, Tensor]:
+        """W_k h + b is the same at every step, so it is worked out once."""
         return self.key(encoded).unsqueeze(1), encoded.unsqueeze(1)
 
-    def score(self, query: Tensor, keys: Tensor, position: int) -> Tensor:
-        projected = self.query(query).unsqueeze(2)  # [B, T, 1, H]
-        return ((projected + keys).tanh_() @ self.v).unsqueeze(1)
+    def score(self, query: Tensor, keys: Tensor) -> Tensor:
+        pairs = self.query(query).unsqueeze(2) + keys.unsqueeze(1)  # [B, T, S, H]
+        return pairs.tanh_() @ self.v
 
 
 class MultiHeadAttention(Attention):
@@ -99,11 +108,11 @@ class MultiHeadAttention(Attention):
         self.key = Linear(size, size, bias=False)
         self.value = Linear(size, size)
 
-    def project(self, encoded: Tensor) -> tuple[Tensor, Tensor]:
+    def keys_and_values(self, encoded: Tensor) -> tuple[Tensor, Tensor]:
         keys = self.key(with_positions(encoded))
         return self._split(keys), self._split(self.value(encoded))
 
-    def score(self, query: Tensor, keys: Tensor, position: int) -> Tensor:
+    def score_heads(self, query: Tensor, keys: Tensor, position: int) -> Tensor:
         projected = self.query(with_positions(query, position))
         scale: float = keys.size(-1) ** -0.5
         return self._split(projected) @ keys.mT * scale
@@ -148,6 +157,27 @@ def attention_for(config: Architecture) -> Attention | None:
             return AdditiveAttention(size, dropout=dropout)
         case "none":
             return None
+    attention = _users_own(plugins.find(config.attention), size)
+    attention.weight_dropout = dropout
+    return attention
+
+
+def _users_own(kind: type, size: int) -> Attention:
+    if not issubclass(kind, Attention):
+        raise Error(f"{kind.__name__} must be a subclass of rennet.model.Attention.")
+    parameters = inspect.signature(kind).parameters.values()
+    takes_size = any(each.kind <= each.VAR_POSITIONAL for each in parameters)
+    with plugins.users_code(f"making {kind.__name__}({size if takes_size else ''})", file_of(kind)):
+        attention = kind(*[size] * takes_size)
+    if not hasattr(attention, "weight_dropout"):
+        raise Error(f"{kind.__name__}.__init__ must start with super().__init__().")
+    return attention
+
+
+def file_of(kind: type) -> str:
+    """Where a class's score is written. Unlike `inspect`, this also knows a notebook's cells."""
+    code = getattr(getattr(kind, "score", None), "__code__", None)
+    return code.co_filename if code else ""
 
 
 def padding_of(encoded: Tensor, lengths: Tensor | None) -> Tensor:

@@ -16,6 +16,7 @@ from rennet.model.attention import AlignmentHead
 from rennet.model.decoder import Decoded, Decoder
 from rennet.model.encoder import Encoder
 from rennet.model.linear import deferred_gradients
+from rennet.plugins import Plugins, admit, with_plugins
 from rennet.presets import resolve
 from rennet.tokens.reserved import PAD
 
@@ -31,15 +32,21 @@ class Seq2Seq(nn.Module):
         self.aligner = AlignmentHead(config) if config.alignment_head else None
 
     @classmethod
+    @with_plugins
     def from_preset(
         cls, preset: str, source_pieces: int, target_pieces: int, **settings: Any
     ) -> Self:
-        """An untrained model. Keywords are the `[model]` settings."""
+        """An untrained model. Keywords are the `[model]` settings; `attention` may be a class."""
+        if own := admit(settings.get("attention", "")):
+            settings["attention"] = own
         config = resolve({"preset": preset, "model": settings}).model
         return cls(config, source_pieces, target_pieces)
 
     @classmethod
-    def from_folder(cls, path: str | PathLike[str] | None = None) -> Self:
+    @with_plugins
+    def from_folder(
+        cls, path: str | PathLike[str] | None = None, *, plugin: Plugins | None = None
+    ) -> Self:
         """A trained model, in evaluation mode. With no path, the bundled one."""
         return cls.from_saved(open_model(path))
 
@@ -53,6 +60,11 @@ class Seq2Seq(nn.Module):
         try:
             self.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
         except RuntimeError as error:
+            if self.config.has_plugin:
+                raise Error(
+                    f"the model's weights do not fit {self.config.attention} as it is now. Give "
+                    "the class as it was in training, or train again."
+                ) from error
             raise Error("the model's weights do not fit the settings in its manifest.") from error
 
     def arrays(self) -> dict[str, NDArray[Any]]:
