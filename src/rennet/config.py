@@ -4,11 +4,13 @@ The defaults are the `fast` preset. A saved model stores every value, so they ar
 """
 
 import os
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 MAX_BEAM = 64
+SCORES = ("none", "dot", "general", "additive")
 SCORE_ALIASES = {"standard": "none", "luong": "general", "bahdanau": "additive"}
 
 Job = Literal["sentences", "words"]
@@ -39,7 +41,7 @@ class Architecture(Section):
     bidirectional: Literal["none", "bottom", "all"] = "all"
     residual: Literal["none", "upper", "all"] = "all"
     layer_norm: bool = True
-    attention: Literal["none", "dot", "general", "additive"] = "dot"
+    attention: str = "dot"  # one of SCORES, or a user's own class as FILE.py:CLASS
     heads: Count = 4  # several heads bring projections, scaling and positions with them
     wiring: Literal["before", "after", "between"] = "between"
     input_feeding: bool = False
@@ -55,7 +57,10 @@ class Architecture(Section):
     @field_validator("attention", mode="before")
     @classmethod
     def _resolve_alias(cls, name: Any) -> Any:
-        return SCORE_ALIASES.get(name, name) if isinstance(name, str) else name
+        known = name in (*SCORES, *SCORE_ALIASES)
+        if not (known or (re.fullmatch(r"[^/\\]+:\w+", str(name)) and str(name).isprintable())):
+            raise ValueError(f"choose from {', '.join(SCORES)}, or FILE.py:CLASS with no folder")
+        return SCORE_ALIASES.get(str(name), name)
 
     @model_validator(mode="after")
     def _refuse_nonsense(self) -> Self:
@@ -84,6 +89,10 @@ class Architecture(Section):
             if present:
                 raise ValueError(fault)
         return self
+
+    @property
+    def has_plugin(self) -> bool:
+        return ":" in self.attention
 
     @property
     def output_size(self) -> int:

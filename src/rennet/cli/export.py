@@ -6,12 +6,15 @@ from typing import Annotated
 
 import typer
 
-from rennet.cli.options import ModelArgument
+from rennet.cli.options import ModelArgument, Plugin
+from rennet.plugins import with_plugins
 
 
+@with_plugins
 def command(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="A new folder.")],
     model: ModelArgument = None,
+    plugin: Plugin = None,
 ) -> None:
     """Write a model as ONNX graphs that other programs can run."""
     from rennet.folder import open_model

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from rennet.cli.options import ModelArgument
+from rennet.cli.options import ModelArgument, Plugin
+from rennet.plugins import with_plugins
 
 if TYPE_CHECKING:
     from rennet.config import Architecture
     from rennet.folder import SavedModel
 
 
-def command(model: ModelArgument = None) -> None:
+@with_plugins
+def command(model: ModelArgument = None, plugin: Plugin = None) -> None:
     """Describe a model: its languages, shape, training and scores."""
     from rennet.folder import open_model
 

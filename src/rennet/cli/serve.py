@@ -8,6 +8,7 @@ import typer
 
 from rennet.cli import options
 from rennet.errors import Error
+from rennet.plugins import with_plugins
 
 if TYPE_CHECKING:
     from rennet.server.models import Models
@@ -58,6 +59,7 @@ To = Annotated[
 ]
 
 
+@with_plugins
 def command(
     model: options.ServedModels = None,
     host: Host = "127.0.0.1",
@@ -65,6 +67,7 @@ def command(
     glossary: Glossary = None,
     memory: Memory = None,
     threads: options.Threads = None,
+    plugin: options.Plugin = None,
     api_key: Key = None,
     allow_origin: Origins = None,
     empty_if_unsupported: Empty = False,

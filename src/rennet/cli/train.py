@@ -11,6 +11,7 @@ from rennet.cli.heap import tuned_heap
 from rennet.cli.options import Data, reads_data
 from rennet.cli.stopping import resumable
 from rennet.corpus.pairs import Reading
+from rennet.plugins import with_plugins
 
 _MOST_START_SECONDS = 5  # any more was sleep, or the work of a program that called this one
 
@@ -21,7 +22,7 @@ Attention = Annotated[
     str | None,
     typer.Option(
         metavar="SCORE",
-        help="Swap the preset's score: none, dot, luong or bahdanau.",
+        help="Swap the preset's score: none, dot, luong, bahdanau, or your FILE.py:CLASS.",
         rich_help_panel="More options",
     ),
 ]
@@ -41,6 +42,7 @@ Config = Annotated[
 
 
 @reads_data
+@with_plugins
 def command(
     data: Data,
     output: Output,
@@ -53,6 +55,7 @@ def command(
     resume: options.Resume = False,
     preset: options.Preset = None,
     attention: Attention = None,
+    plugin: options.Plugin = None,
     teachers: Teachers = None,
     config: Config = None,
     seed: options.Seed = None,

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, TextIO, cast
 
 import typer
 
-from rennet.cli.options import Beam, JoinedModels, Threads
+from rennet.cli.options import Beam, JoinedModels, Plugin, Threads
 from rennet.errors import Error
 from rennet.files import atomic_write
+from rennet.plugins import with_plugins
 
 if TYPE_CHECKING:
     from rennet.folder import SavedModel
@@ -34,6 +35,7 @@ def _file(*flags: str, about: str) -> Any:
     return typer.Option(*flags, metavar="FILE", help=about)
 
 
+@with_plugins
 def command(
     text: Annotated[
         list[str] | None,
@@ -85,6 +87,7 @@ def command(
         int | None, _more(min=1, metavar="N", help="Sentences searched together.")
     ] = None,
     threads: Threads = None,
+    plugin: Plugin = None,
     engine: Annotated[str, _more(metavar="onnx|torch", help="What runs the model.")] = "onnx",
     device: Annotated[str, _more(metavar="auto|cpu|cuda|mps", help="Where PyTorch runs.")] = "auto",
 ) -> None:

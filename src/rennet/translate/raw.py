@@ -62,6 +62,9 @@ class RawTranslator:
         settings, whole = saved.manifest.settings, saved.manifest.job == "sentences"
         make = partial(cls, tokenizer=saved.tokenizer, search=settings.search, whole_words=whole)
         members = [replace(m, members=[each]) for m in (saved, *others) for each in m.members]
+        if any(each.manifest.settings.model.has_plugin for each in members):
+            require_torch("a model with its own attention class")
+            engine = "torch"
         if engine == "torch" or device.lower() not in ("auto", "cpu"):
             require_torch("--engine torch" if engine == "torch" else f"--device {device}")
             from rennet.engines.pytorch import TorchEngine, as_one

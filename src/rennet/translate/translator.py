@@ -7,6 +7,7 @@ from typing import Literal, overload
 
 from rennet.errors import Error
 from rennet.folder import Paths
+from rennet.plugins import Plugins, with_plugins
 from rennet.text.annotation import AnnotatedText, ModelOutput, Output
 from rennet.translate.memory import Entries
 from rennet.translate.pipeline import Options, Pipeline, open_pipeline
@@ -115,6 +116,7 @@ def _attended(outputs: Sequence[Output]) -> tuple[ModelOutput, ...]:
     return tuple(output.attended for output in outputs if output.attended)
 
 
+@with_plugins
 def load(
     path: Paths | None = None,
     *,
@@ -124,12 +126,14 @@ def load(
     exact: bool = False,
     glossary: Entries | None = None,
     memory: Entries | None = None,
+    plugin: Plugins | None = None,
 ) -> Translator:
     """Open a model folder, or without one the bundled French-English model.
 
     Several folders translate as one ensemble.
     `exact` gives up speed for float32 and an unpruned search, which the torch engine always has.
     `glossary` and `memory` are bilingual files, pairs of strings, or a dict.
+    `plugin` is the file or the class of an attention that is your own.
     """
     pipeline = open_pipeline(
         path,

@@ -26,6 +26,8 @@ _KNOWN = {
 
 def require_known(config: Architecture) -> None:
     """A score or a cell that is new to the model must not get the graph of another."""
+    if config.has_plugin:
+        raise Error(f"{config.attention} has no ONNX graph. Only a built-in attention has one.")
     for setting, known in _KNOWN.items():
         if (value := getattr(config, setting)) not in known:
             raise Error(f"there is no ONNX graph for {setting} = {value!r}. Use --engine torch.")

@@ -18,6 +18,7 @@ from rennet.corpus.read import RawPairs, as_trained, read_pairs
 from rennet.corpus.split import Split
 from rennet.errors import Error
 from rennet.folder import Manifest, SavedModel
+from rennet.plugins import admit
 from rennet.presets import Layer, merge, read_config, resolve, validate
 from rennet.tokens.preparation import in_classic_subset, tutorial
 
@@ -130,15 +131,17 @@ def _adapted(old: Settings, overrides: Layer, ruled: Layer) -> Settings:
     return validate(asked)
 
 
-def overrides_of(config: Config | None, preset: str | None, attention: str | None) -> Layer:
+def overrides_of(config: Config | None, preset: str | None, attention: str | type | None) -> Layer:
     """The settings file, under the options that stand for settings."""
-    if attention is not None and attention.lower() not in _SCORES:
-        raise Error(f"there is no attention {attention!r}. Choose from {', '.join(_SCORES)}.")
+    score = None if attention is None else admit(attention) or str(attention).lower()
+    if score is not None and score not in _SCORES and ":" not in score:
+        choices = f"{', '.join(_SCORES)}, or give your own as FILE.py:CLASS"
+        raise Error(f"there is no attention {attention!r}. Choose from {choices}.")
     from_file = {} if config is None else config
     given = merge(
         from_file if isinstance(from_file, Mapping) else read_config(Path(from_file)),
         {"preset": preset.lower()} if preset else {},
-        {"model": {"attention": attention.lower()}} if attention else {},
+        {"model": {"attention": score}} if score else {},
     )
     overrides: Layer = json.loads(json.dumps(given, default=str))  # as a manifest gives them back
     if isinstance(overrides.get("preset"), str):
