@@ -2,11 +2,12 @@
 
 Priming saves a short run its first steps. Pieces with like neighbours start with like embeddings, a
 source piece starts near the target pieces that it is linked to, and the output bias starts at the
-pieces' frequencies.
+pieces' frequencies. The way from a source word to the output layer starts open.
 """
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional as F
 
@@ -16,6 +17,7 @@ from rennet.model.seq2seq import Seq2Seq
 from rennet.tokens.ragged import Integers, Ragged
 from rennet.tokens.tokenizer import EncodedPairs, Tokenizer
 from rennet.tokens.word_links import UNLINKED
+from rennet.training.optimizer import small_scales
 
 _MOST_TOKENS = 2_000_000  # that are counted, of each side
 _MOST_PIECES = 8000  # rarer ones stay random
@@ -34,7 +36,8 @@ def first_weights(
     members = [Seq2Seq(config, *sizes).arrays() for _ in range(config.members)]
     for weights, known in zip(members, init or (), strict=False):
         for name, array in known.items():
-            weights[name][: len(array)] = array  # new words have rows beyond the old ones
+            # New words have rows beyond the old ones.
+            weights[name][tuple(map(slice, array.shape))] = array
     return members
 
 
@@ -48,16 +51,53 @@ def primed(weights: Weights, config: Architecture, data: EncodedPairs, seed: int
     log_counts = np.log1p(data.target.counts(len(target)), dtype=np.float32)
     embeddings = dict(zip(names, (source.numpy(), target.numpy()), strict=True))
     bias = {"decoder.output.bias": log_counts - log_counts.mean()}
-    return weights | embeddings | bias | _open_path(weights, config)
+    small = {name: weights[name] * scale for name, scale in small_scales(config).items()}
+    return _with_open_path(weights | embeddings | bias | small, config)
 
 
-def _open_path(weights: Weights, config: Architecture) -> Weights:
-    """Let what attention reads reach the output layer unchanged, beside the random part."""
-    if config.heads == 1 or config.wiring != "between":
-        return {}
-    names = "decoder.attention.value.weight", "decoder.readout.weight"
-    shapes = {name: weights[name].shape for name in names}  # the context is the last input
-    return {n: weights[n] + np.eye(r, c, c - r, np.float32) for n, (r, c) in shapes.items()}
+def _with_open_path(weights: Weights, config: Architecture) -> Weights:
+    """Let the word that attention reads reach the output layer unchanged, beside the random part.
+
+    Then looking at the right word pays from the first step. Through random layers it does not, and
+    a model settles for a summary of the sentence.
+    """
+    weights = {name: array.copy() for name, array in weights.items()}
+    if config.residual == "none" and config.cell != "qrnn":
+        _open_cells(weights, config)
+    if config.attention != "none" and "decoder.readout.weight" in weights:
+        size = config.hidden_size
+        context = 0 if config.wiring == "after" else size  # its place in the readout's input
+        _add_identity(weights["decoder.readout.weight"][: config.output_size, context:][:, :size])
+    if config.heads > 1:
+        _add_identity(weights["decoder.attention.value.weight"])
+    if not config.tied:  # the output layer starts as a tied one would
+        rows = weights["decoder.embedding.weight"] / config.embedding_size**0.5
+        widening = np.eye(config.embedding_size, config.output_size, dtype=np.float32)
+        weights["decoder.output.weight"] = rows @ widening
+    return weights
+
+
+def _open_cells(weights: Weights, config: Architecture) -> None:
+    """A GRU or LSTM starts by passing its input on, and forgetting more than half of its state."""
+    cells = [
+        f"encoder.layers.{layer}.directions.{backward}"
+        for layer in range(config.encoder_layers)
+        for backward in range(1 + config.is_bidirectional(layer))
+    ]
+    if config.wiring == "before" and not config.deep_output:  # the context's only way out
+        first = int(config.attention == "none")
+        cells += [f"decoder.layers.{n}.recurrent" for n in range(first, config.decoder_layers)]
+    for cell in cells:
+        matrix, bias = (weights[f"{cell}.rnn.{name}_ih_l0"] for name in ("weight", "bias"))
+        size = weights[f"{cell}.rnn.weight_hh_l0"].shape[1]
+        # In both cells the second block of rows is the gate that keeps, and the third what is new.
+        bias[size : 2 * size] -= 1
+        new = matrix[2 * size : 3 * size]
+        _add_identity(new if cell.endswith(".0") else new[:, -size:])
+
+
+def _add_identity(matrix: NDArray[np.float32]) -> None:
+    matrix += np.eye(*matrix.shape, dtype=np.float32)
 
 
 def _leaning(embeddings: Tensor, towards: Tensor) -> Tensor:

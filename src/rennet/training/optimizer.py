@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.optim.adamw import adamw
 
-from rennet.config import Recipe
+from rennet.config import Architecture, Recipe
 from rennet.model.seq2seq import Seq2Seq
 
 MOMENTUM = 0.9
@@ -24,12 +24,25 @@ _AVERAGE_EVERY = 4  # steps
 _AVERAGE_RECENCY = 20  # the average then lags by about a sixth of the steps so far
 
 
+def small_scales(config: Architecture) -> dict[str, float]:
+    """The weights that start smaller and take smaller steps than the rest, and by what factor.
+
+    After a layer norm, the general score (W q + b) . h sums H products of size 1, and nothing
+    divides it. At the usual scale one word gets all the attention, and a saturated softmax passes
+    no gradient to undo that.
+    """
+    if config.attention != "general" or not config.layer_norm:
+        return {}
+    names = "decoder.attention.query.weight", "decoder.attention.query.bias"
+    return dict.fromkeys(names, 0.5 * config.hidden_size**-0.5)
+
+
 class Optimizer:
     """Muon takes the hidden matrices, and leaves embeddings and vectors to AdamW."""
 
     def __init__(self, model: nn.Module, recipe: Recipe) -> None:
         self._recipe = recipe
-        self._parameters = dict(model.named_parameters())
+        self._parameters = {n: p for n, p in model.named_parameters() if p.requires_grad}
         self.for_muon = [
             name
             for name, parameter in self._parameters.items()
@@ -37,6 +50,7 @@ class Optimizer:
             and parameter.ndim == 2
             and not name.endswith(("embedding.weight", "output.weight"))
         ]
+        self._scales = small_scales(model.config) if isinstance(model, Seq2Seq) else {}
         self.state: dict[str, Tensor] = {}
         for name, parameter in self._parameters.items():
             if name in self.for_muon:
@@ -49,9 +63,18 @@ class Optimizer:
     @torch.no_grad()
     def step(self, share: float) -> None:
         """Use up the gradients, at this share of the learning rate."""
-        gradients = {n: p.grad for n, p in self._parameters.items() if p.grad is not None}
-        directions = [self._nesterov(name, gradients.pop(name)) for name in self.for_muon]
-        matrices = [self._parameters[name] for name in self.for_muon]
+        by_scale: dict[float, dict[str, Tensor]] = defaultdict(dict)
+        for name, parameter in self._parameters.items():
+            if parameter.grad is not None:
+                by_scale[self._scales.get(name, 1)][name] = parameter.grad
+                parameter.grad = None
+        for scale, gradients in by_scale.items():
+            self._update(gradients, share * scale)
+
+    def _update(self, gradients: dict[str, Tensor], share: float) -> None:
+        names = [name for name in self.for_muon if name in gradients]
+        directions = [self._nesterov(name, gradients.pop(name)) for name in names]
+        matrices = [self._parameters[name] for name in names]
         descend(matrices, directions, share * self._recipe.muon_rate, self._recipe.weight_decay)
         rate = share * self._recipe.learning_rate
         if self._recipe.optimizer == "sgd":
@@ -59,8 +82,6 @@ class Optimizer:
                 self._parameters[name].sub_(gradient, alpha=rate)
         else:
             self._adamw(gradients, rate)
-        for parameter in self._parameters.values():
-            parameter.grad = None
 
     def _nesterov(self, name: str, gradient: Tensor) -> Tensor:
         momentum = self.state[f"momentum.{name}"].lerp_(gradient, 1 - MOMENTUM)
