@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from rennet import Error
 from rennet.scoring import score
-from rennet.scoring.metrics import EXACT, SYMBOL_ERROR, WORD_ERROR
+from rennet.scoring.metrics import CHRF_PLUS, EXACT, SYMBOL_ERROR, WORD_ERROR
 from rennet.scoring.scores import TOKENIZERS
 
 WORDS = st.sampled_from(["a", "cat", "Cat", "sat.", "on", "the", "猫", "m²", ","])
@@ -75,3 +75,10 @@ def test_tokenised_text_draws_no_warning(caplog):
 def test_mistakes_are_named(hypotheses, references, tokenize, message):
     with pytest.raises(Error, match=message):
         score(hypotheses, references, tokenize=tokenize)
+
+
+@given(st.lists(st.tuples(*[st.text("ab é(.!", max_size=14)] * 2), min_size=1, max_size=4))
+def test_chrf_plus_plus_is_sacrebleus(pairs):
+    hypotheses, references = map(list, zip(*pairs, strict=True))
+    wanted = sacrebleu.corpus_chrf(hypotheses, [references], word_order=2).score
+    assert score(hypotheses, references).value(CHRF_PLUS) == pytest.approx(wanted)

@@ -1,7 +1,7 @@
 """Each metric as a formula over statistics that add up from sentence to sentence.
 
 The formulas take `totals` of shape [..., statistic], so that one call scores every sentence, or a
-thousand resampled test sets. BLEU and chrF are sacreBLEU's defaults, and are tested against it.
+thousand resampled test sets. BLEU, chrF and chrF++ are sacreBLEU's, and are tested against it.
 """
 
 from collections.abc import Callable
@@ -51,9 +51,12 @@ class Metric:
 
 BLEU = Metric("bleu", "BLEU", _bleu)
 CHRF = Metric("chrf", "chrF", _chrf)
+CHRF_PLUS = Metric("chrf++", "chrF++", _chrf)  # with two further orders, of words
 # Word lists count an entry as wrong for any mistake but spacing, and edits for each 100 symbols.
 EXACT = Metric("exact", "exact match", _percentage)
 WORD_ERROR = Metric("wer", "word error rate", _percentage, higher_is_better=False)
 SYMBOL_ERROR = Metric("ser", "symbol error rate", _percentage, higher_is_better=False)
 
-METRICS = {metric.name: metric for metric in (BLEU, CHRF, EXACT, WORD_ERROR, SYMBOL_ERROR)}
+METRICS = {
+    metric.name: metric for metric in (BLEU, CHRF, CHRF_PLUS, EXACT, WORD_ERROR, SYMBOL_ERROR)
+}

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rennet.scoring.bootstrap import Difference, Estimate, difference, estimate
-from rennet.scoring.metrics import BLEU, CHRF, EXACT, SYMBOL_ERROR, WORD_ERROR, Metric
+from rennet.scoring.metrics import BLEU, CHRF, CHRF_PLUS, EXACT, SYMBOL_ERROR, WORD_ERROR, Metric
 from rennet.scoring.scores import Scores
 
 FEW_PAIRS = 100  # too few to trust a score on
@@ -22,9 +22,8 @@ class Result:
 
     @property
     def signatures(self) -> dict[str, str]:
-        if BLEU not in self.estimates:
-            return {}
-        return {BLEU.label: self.scores.bleu_signature, CHRF.label: self.scores.chrf_signature}
+        signed = (each for each in (BLEU, CHRF, CHRF_PLUS) if each in self.estimates)
+        return {metric.label: self.scores.signature(metric) for metric in signed}
 
     @property
     def headline(self) -> Metric:
@@ -47,9 +46,11 @@ class Result:
         return row
 
 
-def metrics_for(job: str) -> tuple[Metric, ...]:
-    """BLEU means nothing where each entry is one word."""
-    return (WORD_ERROR, SYMBOL_ERROR) if job == "words" else (BLEU, CHRF, EXACT)
+def metrics_for(job: str, *, to_publish: bool = False) -> tuple[Metric, ...]:
+    """BLEU means nothing where each entry is one word. Papers on small languages give chrF++."""
+    if job == "words":
+        return WORD_ERROR, SYMBOL_ERROR
+    return (BLEU, CHRF, CHRF_PLUS, EXACT) if to_publish else (BLEU, CHRF, EXACT)
 
 
 def results_of(systems: Mapping[str, Scores], metrics: Sequence[Metric]) -> list[Result]:
@@ -68,6 +69,12 @@ def results_of(systems: Mapping[str, Scores], metrics: Sequence[Metric]) -> list
         )
         for name, scores in systems.items()
     ]
+
+
+def best(metric: Metric, results: Sequence[Result]) -> float | None:
+    """None if all are level."""
+    values = [result.estimates[metric].value for result in results]
+    return (max if metric.higher_is_better else min)(values) if np.ptp(values) else None
 
 
 def verdict(metric: Metric, gain: Difference) -> str:

@@ -1,13 +1,15 @@
 """Hypotheses scored against references, with the BLEU tokeniser that suits their language."""
 
-from collections.abc import Sequence
+import string
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
 import regex
 
 from rennet.errors import Error
-from rennet.scoring.metrics import BLEU, CHRF, EXACT, SYMBOL_ERROR, Array, Metric
+from rennet.scoring.metrics import BLEU, CHRF, CHRF_PLUS, EXACT, SYMBOL_ERROR, Array, Metric
 from rennet.tokens.symbols import are_spaced
 
 # The others need MeCab or a download.
@@ -22,7 +24,7 @@ _UNSPACED = (
     r"[\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}\p{Yi}]"
 )
 _TOKENIZER_SAMPLE = 200
-_CHRF_ORDER = 6
+_CHRF_ORDER, _CHRF_WORD_ORDER = 6, 2
 
 
 class Scores:
@@ -49,9 +51,16 @@ class Scores:
 
     @property
     def chrf_signature(self) -> str:
+        return self.signature(CHRF)
+
+    def signature(self, metric: Metric) -> str:
+        """sacreBLEU's account of how BLEU, chrF or chrF++ was worked out."""
         from sacrebleu.metrics import chrf
 
-        return str(chrf.CHRF(references=[self.references[:1]]).get_signature())
+        if metric is BLEU:
+            return self._bleu[1]
+        words = _CHRF_WORD_ORDER if metric is CHRF_PLUS else 0
+        return str(chrf.CHRF(word_order=words, references=[self.references[:1]]).get_signature())
 
     def value(self, metric: Metric) -> float:
         return float(metric.formula(self.statistics(metric).sum(axis=0)))
@@ -62,6 +71,8 @@ class Scores:
             return self._bleu[0]
         if metric is CHRF:
             return self._chrf
+        if metric is CHRF_PLUS:
+            return np.hstack([self._chrf, self._words])
         if metric is SYMBOL_ERROR:
             return self._edits
         counted = self._same if metric is EXACT else 1 - self._same
@@ -80,7 +91,22 @@ class Scores:
 
     @cached_property
     def _chrf(self) -> Array:
-        return np.array(list(map(_chrf_counts, self.hypotheses, self.references)), dtype=np.float64)
+        return self._matches(_character_ngrams)
+
+    @cached_property
+    def _words(self) -> Array:
+        return self._matches(_word_ngrams)
+
+    def _matches(self, ngrams: Callable[[str], list[Counter[str]]]) -> Array:
+        """For each order, the n-grams of the hypothesis, of the reference and of both."""
+        rows = [
+            [
+                (written.total() * bool(wanted), wanted.total(), (written & wanted).total())
+                for written, wanted in zip(ngrams(one), ngrams(other), strict=True)
+            ]
+            for one, other in zip(self.hypotheses, self.references, strict=True)
+        ]
+        return np.array(rows, dtype=np.float64).reshape(len(rows), -1)
 
     @cached_property
     def _same(self) -> Array:
@@ -98,16 +124,21 @@ class Scores:
         return np.array(rows, dtype=np.float64)
 
 
-def _chrf_counts(hypothesis: str, reference: str) -> list[int]:
-    """For each order, the character n-grams of the hypothesis, of the reference and of both."""
+def _character_ngrams(text: str) -> list[Counter[str]]:
     from sacrebleu.metrics.helpers import extract_all_char_ngrams
 
-    sides = (extract_all_char_ngrams(text, _CHRF_ORDER) for text in (hypothesis, reference))
-    return [
-        count
-        for written, wanted in zip(*sides, strict=True)
-        for count in (written.total() * bool(wanted), wanted.total(), (written & wanted).total())
-    ]
+    return extract_all_char_ngrams(text, _CHRF_ORDER)
+
+
+def _word_ngrams(text: str) -> list[Counter[str]]:
+    """chrF++ cuts one mark of punctuation off each word: from its end, or else from its start."""
+    from sacrebleu.metrics.helpers import extract_word_ngrams
+
+    words: list[str] = []
+    for word in text.split():
+        cut = -1 if word[-1] in string.punctuation else int(word[0] in string.punctuation)
+        words += filter(None, (word[:cut], word[cut:]))
+    return [extract_word_ngrams(words, order + 1) for order in range(_CHRF_WORD_ORDER)]
 
 
 def score(
