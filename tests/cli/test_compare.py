@@ -71,6 +71,31 @@ def test_the_page_puts_the_variants_side_by_side(out):
     assert not page.findall(".//i")
 
 
+def test_the_curves_show_the_tables_scores_as_rings(out):
+    page = lxml.html.parse(out / "report.html").getroot()
+    table = page.xpath("//td[@data-label='chrF']/span/text()")
+    rings = page.find_class("chart")[0].xpath(".//circle[@class='ring']/title/text()")
+    assert rings == [f"none, as saved: {table[0]}", f"luong, as saved: {table[1]}"]
+    assert "greedy search" in page.text_content()
+
+
+def test_python_compares_pairs_that_can_be_read_only_once(pairs, tiny, tmp_path, capsys):
+    class Nearest(rennet.model.Attention):
+        def score(self, query, keys):
+            return -(query.unsqueeze(2) - keys.unsqueeze(1)).square().mean(-1)
+
+    results = rennet.compare(
+        iter(pairs[:60]), tmp_path, attention=["none", Nearest], config=tiny, steps=1, quiet=True
+    )
+    assert capsys.readouterr() == ("", "")
+    assert results == json.loads((tmp_path / "results.json").read_text())["variants"]
+    assert "Nearest against none" in repr(results)
+    drawn = lxml.html.fragment_fromstring(results._repr_html_())
+    assert (len(drawn.find_class("chart")), len(drawn.find_class("heatmap"))) == (2, 1)
+    assert ":root" not in drawn.findtext("style")
+    assert "&amp;" not in results._repr_html_()
+
+
 def test_resume_keeps_finished_variants_and_adds_new_ones(out):
     before = contents(out / "luong")
     run("compare", USUAL + "--attention luong,bahdanau --resume")
@@ -114,6 +139,7 @@ def test_presets_that_write_differently_are_scored_on_the_same_terms(out):
         ("--attention none,dot -o tiny.toml", "is a file"),
         ("--attention luong -o new", "nothing to compare"),
         ("--attention luong,luong -o new", "Two variants are called luong"),
+        ("--attention none,Own.py:Lazy -o new", "variant Lazy: Lazy needs a method score"),
         ("--attention none,bahdanu -o new", "no attention 'bahdanu'"),
         ("--config typo.toml -o new", "variant typo: .*model.hiden is not a setting"),
         ("--config subset.toml -o new", "same pairs"),
@@ -123,6 +149,7 @@ def test_presets_that_write_differently_are_scored_on_the_same_terms(out):
 def test_mistakes_are_refused_before_anything_is_written(out, arguments, message):
     Path("typo.toml").write_text("[model]\nhiden = 3\n")
     Path("subset.toml").write_text('preset = "tutorial"\n[text]\nclassic_subset = true\n')
+    Path("Own.py").write_text("import rennet\nclass Lazy(rennet.model.Attention): pass")
     before = contents(Path())
     with pytest.raises(rennet.Error, match=message):
         run("compare", (USUAL.replace("-o out", "") if " -o " in arguments else USUAL) + arguments)

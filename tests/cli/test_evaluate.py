@@ -39,6 +39,9 @@ def test_another_systems_output_gets_sacrebleus_score():
     assert row["bleu"] == pytest.approx(
         sacrebleu.corpus_bleu(GUESSES, [REFERENCES], tokenize="none").score
     )
+    plus = sacrebleu.corpus_chrf(GUESSES, [REFERENCES], word_order=2)
+    assert row["chrf++"] == pytest.approx(plus.score)
+    assert "nw:2" in row["chrf++_signature"]
     assert row["exact"] == pytest.approx(100 / 3)
     assert "tok:none" in row["bleu_signature"]
     assert row["intervals"]["bleu"][0] < row["bleu"] < row["intervals"]["bleu"][1]
@@ -87,7 +90,7 @@ def test_the_table_compares_each_system_with_the_first():
     write("[b]right.txt", REFERENCES * 40)
     result = evaluate("test.tsv", "--hypotheses", "guesses.txt", "--hypotheses", "[b]right.txt")
     assert "[b]right.txt against guesses.txt" in result.stdout
-    assert result.stdout.count("better") == 3
+    assert result.stdout.count("better") == 4
     assert "tok:13a" in result.stdout
     assert not result.stderr
 

@@ -32,6 +32,8 @@ def report(model_folder, tmp_path):
         (tmp_path / "metrics.jsonl").write_text(lines + '{"step": 9')  # as a kill leaves it
         manifest = read_manifest(model_folder).model_copy(update=changes)
         scores = score([each.text for each in sentences], [REFERENCE] * len(sentences))
+        figures = manifest.scores | {"wer": 100.0, "ser": 100.0}
+        manifest = manifest.model_copy(update={"scores": figures})
         write_report(tmp_path, manifest, sentences, scores)
         return lxml.html.parse(tmp_path / "report.html").getroot()
 
@@ -55,6 +57,13 @@ def test_it_has_scores_examples_the_account_and_the_settings(report):
         assert section.xpath(".//dd[2]/bdi/text()") == [text] * 3
         assert len(section.find_class("heatmap")) == 3
     assert all(part in page.text_content() for part in ("1,234", "hidden_size", "tok:13a"))
+
+
+def test_it_opens_with_the_verdict_and_explains_its_terms(report):
+    page = report([sentence("a", "b")])
+    assert page.findtext(".//main/p/strong").startswith("The model has learned")
+    assert len(page.find_class("scale")) == 4
+    assert "kept out of training" in page.text_content()
 
 
 def test_users_text_stays_text_and_nothing_is_fetched(report):

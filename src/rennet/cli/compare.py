@@ -10,6 +10,7 @@ from rennet.cli.heap import tuned_heap
 from rennet.cli.options import Data, reads_data
 from rennet.cli.stopping import resumable
 from rennet.corpus.pairs import Reading
+from rennet.plugins import with_plugins
 
 _VARIANTS = "Variants (every combination is trained, each with the whole budget)"
 
@@ -20,7 +21,9 @@ Output = Annotated[
 Attention = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="A,B", help="Scores: none, dot, luong, bahdanau.", rich_help_panel=_VARIANTS
+        metavar="A,B",
+        help="Scores: none, dot, luong, bahdanau, or your FILE.py:CLASS.",
+        rich_help_panel=_VARIANTS,
     ),
 ]
 Presets = Annotated[
@@ -36,6 +39,7 @@ Configs = Annotated[
 
 
 @reads_data
+@with_plugins
 def command(
     data: Data,
     output: Output,
@@ -49,25 +53,25 @@ def command(
     epochs: options.Epochs = None,
     init: options.Init = None,
     resume: options.Resume = False,
+    plugin: options.Plugin = None,
     seed: options.Seed = None,
     threads: options.Threads = None,
     device: options.Device = "auto",
 ) -> None:
     """Train several variants on the same split, seed and budget, and write a page about them."""
-    from rennet.cli.results import show
-    from rennet.workflows.compare import compare, variants_of
+    from rennet.report.results import as_text
+    from rennet.workflows.compare import run_comparison, variants_of
     from rennet.workflows.train.request import TrainingRequest, budget_of
     from rennet.workflows.train.run import open_init
 
     # In `--config a.toml b.toml`, the parser takes all but the first file for DATA.
     further = [path for path in data if path.suffix.lower() == ".toml"]
     data = [path for path in data if path not in further]
-    variants = variants_of([*(config or ()), *further], _listed(preset), _listed(attention))
+    variants = variants_of([*(config or ()), *further], preset, attention)
     budget = budget_of(minutes, steps, epochs)
     shared = TrainingRequest(data, dev or None, reading, {}, budget, seed, open_init(init))
     with resumable(), tuned_heap():
-        show(compare(shared, variants, output, resume=resume, threads=threads, device=device))
-
-
-def _listed(values: list[str] | None) -> list[str]:
-    return " ".join(values or ()).replace(",", " ").lower().split()
+        comparison = run_comparison(
+            shared, variants, output, resume=resume, threads=threads, device=device
+        )
+    print(as_text(comparison.results))

@@ -8,8 +8,9 @@ from typing import Annotated
 
 import typer
 
-from rennet.cli.options import Beam, ComparedModels, Data, Threads, reads_data
+from rennet.cli.options import Beam, ComparedModels, Data, Plugin, Threads, reads_data
 from rennet.corpus.pairs import Reading
+from rennet.plugins import with_plugins
 
 Hypotheses = Annotated[
     list[Path] | None,
@@ -26,6 +27,7 @@ Tokenize = Annotated[
 
 
 @reads_data
+@with_plugins
 def command(
     data: Data,
     reading: Reading,
@@ -43,12 +45,13 @@ def command(
         bool, typer.Option("--raw", help="Give each source to the model as it stands.")
     ] = False,
     threads: Threads = None,
+    plugin: Plugin = None,
 ) -> None:
     """Score translations against references, with confidence intervals."""
-    from rennet.cli.results import show
-    from rennet.workflows.evaluate import evaluate
+    from rennet.report.results import as_text
+    from rennet.workflows.evaluate import score_systems
 
-    results = evaluate(
+    results = score_systems(
         data,
         reading,
         models=models or (),
@@ -63,4 +66,4 @@ def command(
     if as_json:
         print("\n".join(json.dumps(result.as_json()) for result in results))
     else:
-        show(results)
+        print(as_text(results))

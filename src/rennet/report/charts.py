@@ -48,12 +48,23 @@ class Scale:
         return round(self.start + share * (self.end - self.start), 1)
 
 
-def curves(series: Mapping[str, Sequence[Point]], *, x_label: str, y_label: str) -> Markup:
-    """A line for each name. Points that are not finite, as after a divergence, are left out."""
+def curves(
+    series: Mapping[str, Sequence[Point]],
+    *,
+    x_label: str,
+    y_label: str,
+    rings: Mapping[str, Point] | None = None,
+) -> Markup:
+    """A line for each name, and a ring for its saved model.
+
+    Points that are not finite, as after a divergence, are left out.
+    """
+    rings = rings or {}
     lines = {name: [p for p in points if math.isfinite(p[1])] for name, points in series.items()}
     everything = [point for points in lines.values() for point in points]
     if not everything:
         return Markup('<p class="note">The training was too short to record this.</p>')
+    everything += rings.values()
     across = Scale.spanning([0, *(x for x, _ in everything)], _LEFT, _RIGHT)
     up = Scale.spanning([y for _, y in everything], _BOTTOM, _TOP)
     drawings = []
@@ -61,6 +72,9 @@ def curves(series: Mapping[str, Sequence[Point]], *, x_label: str, y_label: str)
         parts = [_line([(across(x), up(y)) for x, y in points])]
         if len(points) <= _MOST_DOTS:
             parts += [_dot(across(x), up(y), f"{name}: {y:.2f}") for x, y in points]
+        if name in rings:
+            x, y = rings[name]
+            parts.append(_dot(across(x), up(y), f"{name}, as saved: {y:.1f}", ring=True))
         drawings.append("".join(parts))
     ticks = [(across(tick), _number(tick)) for tick in across.ticks]
     return _chart(drawings, ticks, up, x_label, y_label)
@@ -95,8 +109,9 @@ def _line(points: Sequence[Point]) -> str:
     return f'<polyline points="{" ".join(f"{x},{y}" for x, y in points)}"/>'
 
 
-def _dot(x: float, y: float, hint: str) -> str:
-    return f'<circle cx="{x}" cy="{y}" r="3.2"><title>{escape(hint)}</title></circle>'
+def _dot(x: float, y: float, hint: str, *, ring: bool = False) -> str:
+    look = 'class="ring" r="6.5"' if ring else 'r="3.2"'
+    return f'<circle cx="{x}" cy="{y}" {look}><title>{escape(hint)}</title></circle>'
 
 
 def _axes(ticks: Sequence[tuple[float, str]], up: Scale, x_label: str) -> Iterator[str]:
@@ -132,6 +147,10 @@ class History:
             for line in lines:
                 with suppress(ValueError):  # the half of a row that a killed training leaves
                     self.rows.append(json.loads(line))
+
+    def place(self, step: int, along: str) -> float:
+        """Where a step lies on another axis."""
+        return float(next((row[along] for row in self.rows if row["step"] >= step), 0))
 
     def curve(self, name: str, along: str = "step") -> list[Point]:
         """In a long training, neighbouring points are averaged."""

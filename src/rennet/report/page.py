@@ -12,11 +12,18 @@ from rennet.files import atomic_write
 from rennet.folder import Manifest
 from rennet.heatmap.grid import printable
 from rennet.heatmap.svg import svg
+from rennet.scoring.results import best, verdict
 from rennet.text.annotation import ModelOutput
 from rennet.translate.result import heatmap_of
 
 
 def write_page(path: Path, template: str, **content: Any) -> None:
+    with atomic_write(path) as file:
+        file.write(render(template, **content).encode(errors="replace"))
+
+
+def render(template: str, *, in_notebook: bool = False, **content: Any) -> str:
+    """A whole page, or for a notebook a part of one, whose styles reach nothing around it."""
     environment = Environment(
         loader=PackageLoader("rennet.report"),
         autoescape=True,
@@ -26,9 +33,9 @@ def write_page(path: Path, template: str, **content: Any) -> None:
     )
     environment.filters.update(count="{:,}".format, score="{:.1f}".format, duration=duration)
     environment.filters.update(heatmap=_heatmap, printable=printable)
-    page = environment.get_template(template).render(version=rennet.__version__, **content)
-    with atomic_write(path) as file:
-        file.write(page.encode(errors="replace"))
+    environment.globals.update(version=rennet.__version__, in_notebook=in_notebook)
+    environment.globals.update(difference_in_words=verdict, best=best)
+    return environment.get_template(template).render(**content)
 
 
 def settings_of(manifest: Manifest) -> dict[str, dict[str, str]]:

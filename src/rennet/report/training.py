@@ -9,11 +9,13 @@ from rennet.report.advice import advice
 from rennet.report.charts import History
 from rennet.report.examples import best_typical_worst, quality
 from rennet.report.page import settings_of, write_page
+from rennet.report.verdict import SCALES, verdict_of
 from rennet.scoring import Scores, score
 from rennet.scoring.lengths import bands, by_length, source_lengths
 from rennet.scoring.metrics import METRICS
 from rennet.scoring.results import FEW_PAIRS, metrics_for, results_of
 from rennet.text.annotation import ModelOutput
+from rennet.training.schedule import dev_sizes
 
 _EXAMPLES = 3  # of each kind
 _KINDS = ("Best examples", "Typical examples", "Worst examples")
@@ -41,7 +43,12 @@ def write_report(
         result=result,
         signatures=result.signatures,
         few=len(references) < FEW_PAIRS,
+        verdict=verdict_of(manifest),
+        scales=SCALES,
         advice=advice(manifest),
+        checked_pairs=min(
+            dev_sizes(manifest.run)[0], manifest.pair_counts.get("dev", len(references))
+        ),
         metric=metric,
         checked=checked,
         loss=charts.curves(
@@ -50,7 +57,12 @@ def write_report(
             y_label="loss",
         ),
         dev_score=charts.curves(
-            {checked.label: history.curve("dev_score")}, x_label="steps", y_label=checked.label
+            {checked.label: history.curve("dev_score")},
+            x_label="steps",
+            y_label=checked.label,
+            rings={
+                checked.label: (manifest.run.best_step or manifest.run.steps, scores.value(checked))
+            },
         ),
         by_length=charts.intervals(
             {metric.label: by_length(metric, scores.statistics(metric), groups)},

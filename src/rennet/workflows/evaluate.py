@@ -1,8 +1,11 @@
 """Scoring models, and other systems' output, on one test set."""
 
-from collections.abc import Callable, Mapping, Sequence
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import compress
+from os import PathLike
 from pathlib import Path
+from typing import Any
 from unicodedata import normalize
 
 from rennet.corpus.locate import on_disk
@@ -11,23 +14,77 @@ from rennet.corpus.profile import Profile
 from rennet.corpus.read import as_trained, read
 from rennet.errors import Error
 from rennet.fingerprints import count_among
-from rennet.folder import BUNDLED, SavedModel, open_model
+from rennet.folder import BUNDLED, Paths, SavedModel, open_model
+from rennet.plugins import Plugins, with_plugins
+from rennet.report.results import Results
 from rennet.scoring import Scores, score
 from rennet.scoring.results import FEW_PAIRS, Result, metrics_for, results_of
 from rennet.scoring.scores import check_tokenizer
-from rennet.translate.pipeline import Options, open_pipeline
+from rennet.training.progress import Progress
+from rennet.translate.pipeline import Options, Pipeline, open_pipeline
+from rennet.translate.translator import Translator
 
 Note = Callable[[str], None]
+Model = str | PathLike[str] | Translator
+Models = Model | Iterable[Model] | Mapping[str, Model]
+Hypotheses = Paths | Mapping[str, str | PathLike[str] | Iterable[str]]
 
 _NOTICEABLE = 1.0  # chrF
 
 
+@with_plugins
 def evaluate(
+    data: Data,
+    models: Models | None = None,
+    *,
+    hypotheses: Hypotheses | None = None,
+    ensemble: bool = False,
+    tokenize: str | None = None,
+    beam: int | None = None,
+    raw: bool = False,
+    threads: int | None = None,
+    plugin: Plugins | None = None,
+    source_language: str | None = None,
+    target_language: str | None = None,
+    encoding: str | None = None,
+    columns: str | None = None,
+    separator: str | None = None,
+    quiet: bool = False,
+) -> Results:
+    """Score models, and other systems' output, on a test set. Gives a dict for each.
+
+    `models` is a folder or a `Translator`, several, or a dict that names them. `hypotheses` is a
+    file, several, or a dict from a name to a file or to the translations themselves. The rest are
+    the options of `rennet evaluate`, and `quiet` hides its notes.
+    """
+    reading = Reading(
+        source_language=source_language,
+        target_language=target_language,
+        encoding=encoding,
+        columns=columns,
+        separator=separator,
+    )
+    results = score_systems(
+        data,
+        reading,
+        models=models or (),
+        hypotheses=hypotheses or (),
+        tokenize=tokenize,
+        beam=beam,
+        raw=raw,
+        threads=threads,
+        note=Progress(quiet=quiet).say,
+        ensemble=ensemble,
+    )
+    return Results(results)
+
+
+def score_systems(
     data: Data,
     reading: Reading,
     *,
-    models: Sequence[Path],
-    hypotheses: Sequence[Path],
+    models: Models,
+    hypotheses: Hypotheses,
     tokenize: str | None,
     beam: int | None,
     raw: bool,
@@ -37,29 +94,59 @@ def evaluate(
 ) -> list[Result]:
     """The models' results, then the files'. With neither, that of the bundled model."""
     check_tokenizer(tokenize)
-    names = [str(path) for path in (*models, *hypotheses)]
+    ours, theirs = _named(models), _named(hypotheses)
+    names = [name for name, _ in ours + theirs]
     if twice := [name for name in names if names.count(name) > 1]:
         raise Error(f"{twice[0]} is named twice. Name each system once.")
-    if ensemble and len(models) < 2:
-        raise Error("--ensemble joins several models. Name each with -m.")
-    systems = [models] if ensemble else [[path] for path in models]
-    pipelines = {" + ".join(map(str, s)): open_pipeline(s, threads=threads) for s in systems}
-    if not names:
-        pipelines = {BUNDLED.name: open_pipeline(None, threads=threads)}
+    chosen = dict(ours) if names else {BUNDLED.name: BUNDLED}
+    if ensemble:
+        pipelines = {" + ".join(chosen): _joined(list(chosen.values()), threads)}
+    else:
+        pipelines = {name: _pipeline(model, threads) for name, model in chosen.items()}
     saved = [pipeline.saved for pipeline in pipelines.values()]
     directed = as_trained(reading, saved[0].manifest.languages) if saved else reading
     everything = read(data, directed, keep_empty=True)
     corpus = _with_references(everything, note)
-    given = {str(path): _read_hypotheses(path, everything, reading) for path in hypotheses}
+    given = {
+        name: _one_for_each(name, _lines(name, each, reading), everything) for name, each in theirs
+    }
 
-    each_one = map(open_model, models) if ensemble else saved
-    for name, model in zip(models or pipelines, each_one, strict=True):
-        _note_overlap(str(name), model, corpus, note)
+    each_one = map(open_model, chosen.values()) if ensemble else saved
+    for name, model in zip(chosen, each_one, strict=True):
+        _note_overlap(name, model, corpus, note)
     outputs = {
         name: pipeline.translate(corpus.sources, Options(beam=beam, raw=raw))
         for name, pipeline in pipelines.items()
     }
     return judge(outputs | given, corpus, saved, tokenize=tokenize, note=note)
+
+
+def _named(systems: Models | Hypotheses) -> list[tuple[str, Any]]:
+    """Unless a dict names it, a system goes by its path."""
+    if isinstance(systems, Mapping):
+        return [(str(name), system) for name, system in systems.items()]
+    several = isinstance(systems, Iterable) and not isinstance(systems, str)
+    listed: Iterable[Any] = systems if several else [systems]  # type: ignore[assignment]
+    return [
+        (str(_pipeline(each, None).saved.path if isinstance(each, Translator) else each), each)
+        for each in listed
+    ]
+
+
+def _pipeline(model: Model, threads: int | None) -> Pipeline:
+    if isinstance(model, Translator):
+        return model._pipeline  # noqa: SLF001
+    if not isinstance(model, str | PathLike):
+        raise Error(f"a model is a folder or a Translator, and {model!r:.60} is neither.")
+    return open_pipeline(model, threads=threads)
+
+
+def _joined(models: Sequence[Any], threads: int | None) -> Pipeline:
+    if len(models) < 2:
+        raise Error("--ensemble joins several models. Name each with -m.")
+    if not all(isinstance(model, str | PathLike) for model in models):
+        raise Error("ensemble=True joins folders. Give the models' paths.")
+    return open_pipeline(models, threads=threads)
 
 
 def judge(
@@ -96,7 +183,7 @@ def judge(
                 f"{lost:.1f} chrF. Bring both to one Unicode form, such as NFC."
             )
     job = models[0].manifest.job if models else Profile.of(corpus).job
-    return results_of(systems, metrics_for(job))
+    return results_of(systems, metrics_for(job, to_publish=True))
 
 
 def _note_overlap(name: str, model: SavedModel, corpus: Corpus, note: Note) -> None:
@@ -131,13 +218,26 @@ def _last_filled(lines: Sequence[str]) -> int:
     return max((number for number, line in enumerate(lines, 1) if line), default=0)
 
 
-def _read_hypotheses(path: Path, corpus: Corpus, reading: Reading) -> list[str]:
-    """One for each reference. The file may have lines for the rows that lack one, or not."""
-    lines = [line.strip() for line in on_disk(path, reading).lines()]
+def _lines(name: str, system: Any, reading: Reading) -> list[str]:
+    if not isinstance(system, str | PathLike):
+        if not isinstance(system, Iterable):
+            raise Error("hypotheses takes files, or a dict such as {'mine': translations}.")
+        return [str(text).strip() for text in system]
+    if not os.path.exists(system):  # noqa: PTH110
+        raise Error(
+            f"There is no file {str(system)!r:.80}. Give a file of translations, or in Python a "
+            "dict such as {'mine': translations}."
+        )
+    lines = [line.strip() for line in on_disk(Path(system), reading).lines()]
     if sum("\t" in line for line in lines) > len(lines) / 2:
         raise Error(
-            f"{path} has several columns. Give a file of translations alone, one on a line."
+            f"{name} has several columns. Give a file of translations alone, one on a line."
         )
+    return lines
+
+
+def _one_for_each(name: str, lines: list[str], corpus: Corpus) -> list[str]:
+    """For each reference. There may be lines for the rows that lack one, or not."""
     pairs, rows = sum(map(bool, corpus.targets)), _last_filled(corpus.targets)
     if _last_filled(lines) == pairs:  # blank lines at the end do not make it a line for each row
         return lines[:pairs]
@@ -146,6 +246,6 @@ def _read_hypotheses(path: Path, corpus: Corpus, reading: Reading) -> list[str]:
     if len(lines) == pairs:
         return lines
     raise Error(
-        f"{path} has {len(lines):,} lines, but the data has {len(corpus):,} pairs. "
+        f"{name} has {len(lines):,} lines, but the data has {len(corpus):,} pairs. "
         "Give one translation on each line, in the order of the data."
     )

@@ -9,6 +9,7 @@ from rennet.corpus.split import Split
 from rennet.errors import Error
 from rennet.folder import Manifest, Run
 from rennet.report.advice import advice
+from rennet.report.verdict import verdict_of
 from rennet.scoring.metrics import METRICS
 from rennet.training.progress import Progress, duration
 from rennet.training.recipe import MOST_EPOCHS, Rule
@@ -56,12 +57,16 @@ def say_result(progress: Progress, path: Path, manifest: Manifest, seconds: floa
     if run.budget.minutes and run.steps < _FEW_STEPS:
         progress.say("That left next to no time for learning. Give more --minutes.", "yellow")
     progress.say(f"The saved model, on {pairs}: {figures}.", "bold")
+    verdict = verdict_of(manifest)
+    progress.say(f"{verdict.headline} {verdict.evidence}", "yellow" if verdict.failed else "")
     progress.say(advice(manifest))
     progress.say(f"Report: {path / folder.REPORT}")
 
 
 def stopped_message(path: Path) -> str:
     try:
-        return f"Stopped. {path} is saved at step {folder.read_manifest(path).run.steps}."
+        steps = folder.read_manifest(path).run.steps
     except Error:
         return "Stopped before anything was saved."
+    report = f", with a {folder.REPORT}" if (path / folder.REPORT).exists() else ""
+    return f"Stopped. {path} is saved at step {steps}{report}."
