@@ -19,7 +19,7 @@ _MEMBER_EPOCHS, _MEMBER_STEPS = 11, {"sentences": 3000, "words": 2000}
 _CONSISTENCY_FROM = 0.6  # of that much time
 _CONSISTENCY_COST = 1.75
 _CONSISTENCY_RELIEF = 3  # with it, a rate of dropout suits this many times the epochs
-_MOST_MEMBERS = {"sentences": 4, "words": 8}  # each adds to the time of every translation
+MOST_MEMBERS = {"sentences": 4, "words": 8}  # each adds to the time of every translation
 
 
 class ModelSize(NamedTuple):
@@ -155,7 +155,7 @@ class Rule:
     @property
     def _members(self) -> int:
         affordable = int(self._networks / (_CONSISTENCY_COST if self._consistent else 1))
-        return self.members or min(max(affordable, 1), _MOST_MEMBERS[self.profile.job])
+        return self.members or min(max(affordable, 1), MOST_MEMBERS[self.profile.job])
 
     @property
     def _consistent(self) -> bool:

@@ -10,6 +10,7 @@ from rennet.corpus.pairs import Corpus
 from rennet.corpus.profile import sample
 from rennet.folder import REPORT, Manifest, open_model
 from rennet.report.training import write_report
+from rennet.report.verdict import source_gain
 from rennet.scoring import score
 from rennet.scoring.metrics import BLEU, CHRF, Array
 from rennet.scoring.results import metrics_for
@@ -42,6 +43,7 @@ def finish(writer: CheckpointWriter, dev: Corpus, *, threads: int, clock: Clock)
     scores = score(texts, references, language=manifest.target_language)
     figures: dict[str, float | str] = {"pairs": float(len(texts))}
     figures |= {metric.name: scores.value(metric) for metric in metrics_for(manifest.job)}
+    figures |= source_gain(sources, scores, manifest.job)
     if manifest.job == "sentences":
         figures["bleu_signature"] = scores.bleu_signature
     sentences = _single_passes(pipeline.raw, translated, texts)

@@ -20,6 +20,7 @@ from rennet.corpus.profile import Profile
 from rennet.corpus.split import Split, split_pairs
 from rennet.errors import Error, require_torch
 from rennet.folder import Manifest
+from rennet.plugins import Plugins, with_plugins
 from rennet.training.checkpoints import CheckpointWriter, claim, last_checkpoint
 from rennet.training.data.examples import make_examples
 from rennet.training.distillation import require_same_languages, teachers_pairs
@@ -45,6 +46,7 @@ from rennet.workflows.train.request import (
     describe,
     overrides_of,
 )
+from rennet.workflows.train.stopped import report_if_stopped
 
 if TYPE_CHECKING:
     from rennet.training.distributed import Ranks
@@ -56,6 +58,7 @@ _MANY_PAIRS = 200_000
 _LEAST_TIMED_MINUTES = 0.5
 
 
+@with_plugins
 def train(
     data: Data,
     output: str | PathLike[str],
@@ -65,7 +68,8 @@ def train(
     steps: int | None = None,
     epochs: float | None = None,
     preset: str | None = None,
-    attention: str | None = None,
+    attention: str | type | None = None,
+    plugin: Plugins | None = None,
     init: str | PathLike[str] | None = None,
     distil: folder.Paths | None = None,
     resume: bool = False,
@@ -168,7 +172,8 @@ class TrainingRun:
             split = self._read_clean_and_split(stored)
             writer = self._resume(stored) if stored else self._begin(split)
         if writer or shared:
-            self._fit(split, writer)
+            with report_if_stopped(writer, split, self.threads):
+                self._fit(split, writer)
         if writer and split:
             self._finish(split, writer)
         if shared:
@@ -198,8 +203,10 @@ class TrainingRun:
         manifest = new_manifest(request, split, plan, tokenizer, self._seed)
         say_budget(self.progress, manifest.run, plan.rule, chosen=not request.budget)
         say_recipe(self.progress, plan.rule, manifest.settings)
+        from rennet.model.trial import try_attention
         from rennet.training.initialisation import first_weights
 
+        try_attention(plan.settings.model, lambda note: self.progress.say(note, "yellow"))
         known = init.members if init else None
         members = first_weights(plan.settings.model, tokenizer, known, self._seed)
         writer = CheckpointWriter(self.path, manifest)
