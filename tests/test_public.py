@@ -14,34 +14,40 @@ from rennet.cli.app import build
 READING = " --from --to --reverse --encoding --columns --separator"
 TRAINING = (
     "--output -o --dev --minutes --steps --epochs --init --resume --preset --attention --config "
-    "--seed --threads --device" + READING
+    "--seed --threads --device --plugin" + READING
 )
 FLAGS = {
     "demo": "--output -o",
     "train": TRAINING + " --distil",
     "translate": "--model -m --input -i --output -o --glossary --memory --format --n-best --beam "
-    "--attention --raw --exact --encoding --batch-size --threads --engine --device",
+    "--attention --raw --exact --encoding --batch-size --threads --engine --device --plugin",
     "evaluate": "--model -m --hypotheses --tokenize --json --beam --raw --threads "
-    "--ensemble" + READING,
-    "attention": "--model -m --output -o --pieces --head --beam",
-    "align": "--model -m --threads" + READING,
+    "--ensemble --plugin" + READING,
+    "attention": "--model -m --output -o --pieces --head --beam --plugin",
+    "align": "--model -m --threads --plugin" + READING,
     "compare": TRAINING,
     "inspect": "--pairs" + READING,
     "serve": "--model -m --host --port --glossary --memory --threads --api-key --allow-origin "
-    "--empty-if-unsupported --from --to",
-    "info": "",
-    "export": "--output -o",
+    "--empty-if-unsupported --from --to --plugin",
+    "info": "--plugin",
+    "export": "--output -o --plugin",
 }
 SIGNATURES = {
-    "train": "data output * dev minutes steps epochs preset attention init distil resume seed "
-    "threads device config source_language target_language reverse encoding columns separator "
-    "quiet",
-    "load": "path * engine threads device exact glossary memory",
+    "train": "data output * dev minutes steps epochs preset attention plugin init distil resume "
+    "seed threads device config source_language target_language reverse encoding columns "
+    "separator quiet",
+    "evaluate": "data models * hypotheses ensemble tokenize beam raw threads plugin "
+    "source_language target_language encoding columns separator quiet",
+    "compare": "data output * attention preset config dev minutes steps epochs init plugin resume "
+    "seed threads device source_language target_language reverse encoding columns separator quiet",
+    "load": "path * engine threads device exact glossary memory plugin",
     "Translator.translate": "self text * beam n_best attention raw batch_size",
     "Translation.heatmap": "self * pieces head",
     "model.Seq2Seq.from_preset": "preset source_pieces target_pieces settings",
-    "model.Seq2Seq.from_folder": "path",
+    "model.Seq2Seq.from_folder": "path * plugin",
     "model.Seq2Seq.forward": "self source target",
+    "model.Attention": "* dropout",
+    "model.Attention.score": "self query keys",
     "model.DotAttention": "* dropout",
     "model.GeneralAttention": "size * dropout",
     "model.AdditiveAttention": "size * dropout",
@@ -60,7 +66,15 @@ def test_commands_and_flags():
 
 
 def test_names():
-    assert rennet.__all__ == ["Error", "Translation", "Translator", "load", "train"]
+    assert rennet.__all__ == [
+        "Error",
+        "Translation",
+        "Translator",
+        "compare",
+        "evaluate",
+        "load",
+        "train",
+    ]
     assert set(rennet.model.__all__) == {n.split(".")[1] for n in SIGNATURES if "model." in n}
     translator = rennet.load()
     translation = translator.translate("Oui.")
