@@ -34,7 +34,6 @@ def primed_model(data, preset, **settings):
         ("tutorial", {}),
         ("textbook", {}),
         ("textbook", {"bidirectional": "all", "cell": "lstm"}),
-        ("bahdanau", {}),
         ("luong", {}),
         ("fast", {"attention": "bahdanau"}),
     ],

@@ -62,7 +62,8 @@ def _with_open_path(weights: Weights, config: Architecture) -> Weights:
     a model settles for a summary of the sentence.
     """
     weights = {name: array.copy() for name, array in weights.items()}
-    if config.residual == "none" and config.cell != "qrnn":
+    # With a deep output, opened cells make attention rest beside the right word more often.
+    if config.residual == "none" and config.cell != "qrnn" and not config.deep_output:
         _open_cells(weights, config)
     if config.attention != "none" and "decoder.readout.weight" in weights:
         size = config.hidden_size
@@ -84,7 +85,7 @@ def _open_cells(weights: Weights, config: Architecture) -> None:
         for layer in range(config.encoder_layers)
         for backward in range(1 + config.is_bidirectional(layer))
     ]
-    if config.wiring == "before" and not config.deep_output:  # the context's only way out
+    if config.wiring == "before":  # the context's only way out
         first = int(config.attention == "none")
         cells += [f"decoder.layers.{n}.recurrent" for n in range(first, config.decoder_layers)]
     for cell in cells:
