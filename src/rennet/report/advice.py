@@ -10,7 +10,7 @@ _FEW_EPOCHS, _MANY_EPOCHS = 12, 30  # docs/recipe.md shows what further epochs b
 _LATE = 0.7  # of the steps
 _FEW_STEPS = 100  # so early, a model may ignore its source on sound data too
 
-_ALIGNMENT = "check that each source stands beside its own translation (`rennet inspect DATA`)"
+_ALIGNMENT = "check the alignment with “rennet inspect DATA --pairs”"
 
 
 def advice(manifest: Manifest) -> str:
@@ -31,8 +31,8 @@ def _for_a_failure(manifest: Manifest) -> str:
     own_doing = manifest.settings.preset != "fast" or manifest.settings.model.has_plugin
     cure = "more steps, or other settings" if own_doing else "more pairs or more steps"
     return (
-        f"The pairs may be misaligned, and then more time cannot help: {_ALIGNMENT}. If they are "
-        f"in line, it needs {cure}."
+        f"The pairs may be misaligned, and then more time cannot help: {_ALIGNMENT}. If each "
+        f"source stands beside its own translation, it needs {cure}."
     )
 
 

@@ -19,8 +19,8 @@ from rennet.scoring.results import FEW_PAIRS
 SCALES = {
     BLEU: "Runs of words shared with the reference, from 0 to 100. As a rule of thumb, under 10 "
     "is of little use, and over 30 is mostly clear. Long words keep it low.",
-    CHRF: "Runs of letters shared with the reference, from 0 to 100. Unrelated sentences get 10 "
-    "to 20. As a rule of thumb, 35 gives the gist, and over 55 is mostly right.",
+    CHRF: "Runs of letters shared with the reference, from 0 to 100. Unrelated sentences get "
+    "about 10 to 20. As a rule of thumb, 35 gives the gist, and over 55 is mostly right.",
     EXACT: "Translations in 100 that equal the reference. A good one may be worded otherwise, so "
     "this is low for all but short sentences.",
     WORD_ERROR: "Entries in 100 that have any mistake. 0 is perfect.",
