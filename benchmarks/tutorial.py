@@ -3,14 +3,13 @@
     python benchmarks/tutorial.py DATA WORK sgd adam muon
 
 About 1,000 pairs that share no sentence with the rest are the test set. Training holds a dev set
-out of the rest. The recipes of one pair a step run on one thread.
+out of the rest. Every recipe runs on one thread.
 """
 
 import argparse
 from pathlib import Path
 
 from command import rennet
-from machine import REFERENCE_GFLOPS, gflops
 
 from rennet.corpus.clean import clean
 from rennet.corpus.pairs import Reading
@@ -46,9 +45,7 @@ def main() -> None:
     if not (work / "test.tsv").exists():
         write_split(arguments.data, work)
     for recipe in arguments.recipes:
-        options = ("--threads", 1)
-        if recipe == "muon":
-            options = ("--threads", 2, "--minutes", round(2 * REFERENCE_GFLOPS / gflops(), 2))
+        options = ("--threads", 1, *(("--steps", 1100) if recipe == "muon" else ()))
         config = VARIANTS / f"{recipe}.toml"
         run = rennet("train", work / "train.tsv", "-o", work / recipe, "--config", config, *options)
         print(
