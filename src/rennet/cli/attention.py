@@ -7,15 +7,18 @@ from typing import Annotated
 
 import typer
 
-from rennet.cli.options import Beam, Model
+from rennet.cli.options import Beam, Model, OtherDirection, Plugin
 from rennet.errors import Error
+from rennet.plugins import with_plugins
 
 MAX_CHARACTERS = 2000
 
 
+@with_plugins
 def command(
     text: Annotated[list[str], typer.Argument(metavar="TEXT", help="What to translate.")],
     model: Model = None,
+    reverse: OtherDirection = False,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -34,6 +37,7 @@ def command(
         typer.Option(min=0, metavar="N", help="One head, from 0.", show_default="their mean"),
     ] = None,
     beam: Beam = None,
+    plugin: Plugin = None,
 ) -> None:
     """Translate some text, and draw where the model looked for each word."""
     from rich.console import Console
@@ -49,7 +53,7 @@ def command(
     _check(source)
     if output:
         kind_of(output)
-    pipeline = open_pipeline(model)
+    pipeline = open_pipeline(model, reverse=reverse)
     spare_model(output or sys.stdout, pipeline.saved)
     translation = Translator(pipeline).translate(source, beam=beam, attention=True)
     grid = translation.heatmap(pieces=pieces, head=head)

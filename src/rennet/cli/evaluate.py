@@ -8,12 +8,17 @@ from typing import Annotated
 
 import typer
 
-from rennet.cli.options import Beam, ComparedModels, Data, Threads, reads_data
+from rennet.cli.options import Beam, ComparedModels, Data, Plugin, Threads, reads_data
 from rennet.corpus.pairs import Reading
+from rennet.plugins import with_plugins
 
 Hypotheses = Annotated[
     list[Path] | None,
     typer.Option(metavar="FILE", help="Another system's translations, one on each line."),
+]
+Memory = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="FILE", help="Score with this memory too, by how near its matches are."),
 ]
 Tokenize = Annotated[
     str | None,
@@ -26,6 +31,7 @@ Tokenize = Annotated[
 
 
 @reads_data
+@with_plugins
 def command(
     data: Data,
     reading: Reading,
@@ -34,6 +40,7 @@ def command(
         bool, typer.Option("--ensemble", help="Score the models as one, in place of each.")
     ] = False,
     hypotheses: Hypotheses = None,
+    memory: Memory = None,
     tokenize: Tokenize = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Write a line of JSON for each system.")
@@ -43,17 +50,20 @@ def command(
         bool, typer.Option("--raw", help="Give each source to the model as it stands.")
     ] = False,
     threads: Threads = None,
+    plugin: Plugin = None,
 ) -> None:
     """Score translations against references, with confidence intervals."""
-    from rennet.cli.results import show
-    from rennet.workflows.evaluate import evaluate
+    from rennet.report.results import as_text
+    from rennet.translate.entries import merged
+    from rennet.workflows.evaluate import score_systems
 
-    results = evaluate(
+    results = score_systems(
         data,
         reading,
         models=models or (),
         ensemble=ensemble,
         hypotheses=hypotheses or (),
+        memory=merged(memory),
         tokenize=tokenize,
         beam=beam,
         raw=raw,
@@ -63,4 +73,4 @@ def command(
     if as_json:
         print("\n".join(json.dumps(result.as_json()) for result in results))
     else:
-        show(results)
+        print(as_text(results))

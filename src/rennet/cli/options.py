@@ -31,6 +31,18 @@ ServedModels = Annotated[list[Path] | None, _model("A model folder. Repeat it to
 ModelArgument = Annotated[
     Path | None, typer.Argument(metavar="MODEL", help="A model folder.", show_default=_BUNDLED)
 ]
+Plugin = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="FILE.py",
+        help="Run this file, for a model whose attention is a class in it. May be repeated.",
+        rich_help_panel="More options",
+    ),
+]
+
+OtherDirection = Annotated[
+    bool, typer.Option("--reverse", help="The other direction of a model that has both.")
+]
 Beam = Annotated[
     int | None,
     typer.Option(

@@ -8,6 +8,7 @@ import typer
 
 from rennet.cli import options
 from rennet.errors import Error
+from rennet.plugins import with_plugins
 
 if TYPE_CHECKING:
     from rennet.server.models import Models
@@ -60,6 +61,7 @@ To = Annotated[
 ]
 
 
+@with_plugins
 def command(
     model: options.ServedModels = None,
     host: Host = "127.0.0.1",
@@ -68,6 +70,7 @@ def command(
     memory: Memory = None,
     corrections: CorrectionsFile = None,
     threads: options.Threads = None,
+    plugin: options.Plugin = None,
     api_key: Key = None,
     allow_origin: Origins = None,
     empty_if_unsupported: Empty = False,

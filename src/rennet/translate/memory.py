@@ -136,7 +136,7 @@ _WIDE = str.maketrans(".:", "。：")
 
 
 class _Index:
-    """For each text, a bit for each triple of letters in it. Near texts share most of their bits."""
+    """For each text, a bit for each triple of letters in it. Near texts share most bits."""
 
     def __init__(self, texts: Sequence[str]) -> None:
         chunks = [_signatures(texts[at : at + _CHUNK]) for at in range(0, len(texts), _CHUNK)]

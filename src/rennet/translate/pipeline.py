@@ -1,8 +1,10 @@
 """A text's way through the model, from top to bottom of `Pipeline.run`."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Self
 
 import regex
 
@@ -97,9 +99,12 @@ class Pipeline:
             self._glossary = Glossary(pairs, any_case=conventions.source_case != "kept")
         entries = None if memory is None else read_entries(memory, manifest.languages, encoding)
         self.memory = TranslationMemory(entries)
-        self._matcher = Matcher(
-            self.memory, lambda text: self._split(Segment(0, text)), self.preprocess
-        )
+
+    def with_memory(self, memory: TranslationMemory) -> Self:
+        """One that shares all else with this one."""
+        other = copy(self)
+        other.memory = memory
+        return other
 
     def run(self, texts: Sequence[str], options: Options) -> list[AnnotatedText]:
         """Each text, with its segments found and translated."""
@@ -207,9 +212,8 @@ class Pipeline:
         if self._recall(whole):
             return [whole]
         segments = self._split(line)
-        self._matcher.add_matches(
-            line.source, [each for each in segments if not self._recall(each)]
-        )
+        matcher = Matcher(self.memory, lambda text: self._split(Segment(0, text)), self.preprocess)
+        matcher.add_matches(line.source, [each for each in segments if not self._recall(each)])
         return segments
 
     def _split(self, line: Segment) -> list[Segment]:

@@ -20,6 +20,7 @@ from rennet.corpus.profile import Profile
 from rennet.corpus.split import Split, split_pairs
 from rennet.errors import Error, require_torch
 from rennet.folder import Manifest
+from rennet.plugins import Plugins, with_plugins
 from rennet.training.checkpoints import CheckpointWriter, claim, last_checkpoint
 from rennet.training.data.additions import Addition
 from rennet.training.data.examples import made_up_pairs, make_examples
@@ -52,6 +53,7 @@ from rennet.workflows.train.request import (
     overrides_of,
 )
 from rennet.workflows.train.stages import MadePairs, Stage
+from rennet.workflows.train.stopped import report_if_stopped
 
 if TYPE_CHECKING:
     from rennet.training.distributed import Ranks
@@ -63,6 +65,7 @@ _MANY_PAIRS = 200_000
 _LEAST_TIMED_MINUTES = 0.5
 
 
+@with_plugins
 def train(
     data: Data,
     output: str | PathLike[str],
@@ -76,7 +79,8 @@ def train(
     steps: int | None = None,
     epochs: float | None = None,
     preset: str | None = None,
-    attention: str | None = None,
+    attention: str | type | None = None,
+    plugin: Plugins | None = None,
     init: str | PathLike[str] | None = None,
     distil: folder.Paths | None = None,
     resume: bool = False,
@@ -190,7 +194,9 @@ class TrainingRun:
             materials = self._read(stored)
             writer = self._resume(stored) if stored else self._begin(materials)
         if writer or shared:
-            self._fit(materials, writer)
+            scored = materials.split if materials and self.finishes else None
+            with report_if_stopped(writer, scored, self.threads):
+                self._fit(materials, writer)
         if writer and materials and self.finishes:
             self._finish(materials.split, writer)
         if shared:
@@ -223,8 +229,10 @@ class TrainingRun:
         manifest = new_manifest(request, materials, plan, tokenizer, self._seed)
         say_budget(self.progress, manifest.run, plan.rule, chosen=not request.budget)
         say_recipe(self.progress, plan.rule, manifest.settings)
+        from rennet.model.trial import try_attention
         from rennet.training.initialisation import first_weights
 
+        try_attention(plan.settings.model, lambda note: self.progress.say(note, "yellow"))
         known = init.members if init else None
         members = first_weights(plan.settings.model, tokenizer, known, self._seed)
         writer = CheckpointWriter(self.path, manifest)
