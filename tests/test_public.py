@@ -18,30 +18,31 @@ TRAINING = (
 )
 FLAGS = {
     "demo": "--output -o",
-    "train": TRAINING + " --distil",
+    "train": TRAINING + " --distil --extra --words --monolingual --both-ways",
     "translate": "--model -m --input -i --output -o --glossary --memory --format --n-best --beam "
     "--attention --raw --exact --encoding --any-language --batch-size --threads --engine --device "
     "--plugin --reverse",
     "evaluate": "--model -m --hypotheses --tokenize --json --beam --raw --threads "
-    "--ensemble --plugin" + READING,
-    "attention": "--model -m --output -o --pieces --head --beam --plugin",
+    "--ensemble --memory --plugin" + READING,
+    "attention": "--model -m --output -o --pieces --head --beam --reverse --plugin",
     "align": "--model -m --threads --plugin" + READING,
     "compare": TRAINING,
     "inspect": "--pairs" + READING,
     "serve": "--model -m --host --port --glossary --memory --threads --api-key --allow-origin "
-    "--empty-if-unsupported --from --to --plugin",
+    "--empty-if-unsupported --from --to --corrections --plugin",
     "info": "--plugin",
     "export": "--output -o --plugin",
 }
 SIGNATURES = {
-    "train": "data output * dev minutes steps epochs preset attention plugin init distil resume "
+    "train": "data output * dev extra words monolingual both_ways minutes steps epochs preset "
+    "attention plugin init distil resume "
     "seed threads device config source_language target_language reverse encoding columns "
     "separator quiet",
-    "evaluate": "data models * hypotheses ensemble tokenize beam raw threads plugin "
+    "evaluate": "data models * hypotheses ensemble reverse memory tokenize beam raw threads plugin "
     "source_language target_language encoding columns separator quiet",
     "compare": "data output * attention preset config dev minutes steps epochs init plugin resume "
     "seed threads device source_language target_language reverse encoding columns separator quiet",
-    "load": "path * engine threads device exact glossary memory plugin",
+    "load": "path * engine threads device exact reverse glossary memory plugin",
     "Translator.translate": "self text * beam n_best attention raw batch_size",
     "Translation.heatmap": "self * pieces head",
     "model.Seq2Seq.from_preset": "preset source_pieces target_pieces settings",
@@ -83,7 +84,7 @@ def test_names():
     def public(thing):
         return " ".join(name for name in dir(thing) if not name.startswith("_"))
 
-    assert public(translator) == "source_language target_language translate"
+    assert public(translator) == "remember source_language target_language translate"
     assert public(translation) == (
         "alternatives attention confidence heatmap match score source source_tokens "
         "target_tokens text"

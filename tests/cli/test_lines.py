@@ -1,7 +1,11 @@
+import io
+
 import pytest
 
 from rennet import Error
 from rennet.cli import lines as reader
+from rennet.cli.lines import Review, translate_lines
+from rennet.translate.pipeline import Options
 
 
 class Pipe:
@@ -46,3 +50,19 @@ def test_an_endless_line_is_refused(monkeypatch):
     monkeypatch.setattr(reader, "MAX_LINE", 10)
     with pytest.raises(Error, match="line 2"):
         batches(b"short\nabcdef", b"ghijkl")
+
+
+def test_doubtful_lines_are_marked_at_a_terminal_and_counted(bundled, capsys):
+    class Terminal(io.BytesIO):
+        def isatty(self):
+            return True
+
+    lines, outputs = ["Il pleut.\n", "qsdfghjklm\n"], (io.BytesIO(), Terminal())
+    for output in outputs:
+        translate_lines(
+            bundled, [lines], output, Options(), form="text", review=(review := Review())
+        )
+    assert outputs[0].getvalue() == b"It's raining.\nqsdfghjklm\n"
+    assert outputs[1].getvalue() == b"It's raining.\nqsdfghjklm  (unsure: 0.00)\n"
+    assert str(review) == " Check 1 line first: 2."
+    assert "Line 2 is left as it is: it does not look like" in capsys.readouterr().err

@@ -3,6 +3,7 @@
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 from rich.cells import cell_len
@@ -23,7 +24,9 @@ class Results(list[dict[str, Any]]):
     ) -> None:
         super().__init__(rows or (result.as_json() for result in results))
         self._text = as_text(results)
-        self._html = html or render("scores.html", in_notebook=True, results=results)
+        self._html = html or "".join(
+            render("scores.html", in_notebook=True, results=group) for group in _groups(results)
+        )
 
     def __repr__(self) -> str:
         return self._text
@@ -33,7 +36,12 @@ class Results(list[dict[str, Any]]):
 
 
 def as_text(results: Sequence[Result]) -> str:
-    return "\n".join(map(printable, _lines(results)))
+    return "\n\n".join("\n".join(map(printable, _lines(group))) for group in _groups(results))
+
+
+def _groups(results: Sequence[Result]) -> list[list[Result]]:
+    """Those of each set of pairs. With a memory, there is one for each band of similarity."""
+    return [list(group) for _, group in groupby(results, lambda each: each.scores.references)]
 
 
 def _lines(results: Sequence[Result]) -> Iterator[str]:

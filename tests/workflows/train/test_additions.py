@@ -227,3 +227,23 @@ def everything(tmp_path_factory, pairs, tiny):
     options |= {"words": {"souris": "mouse"}, "both_ways": True, "steps": 8}
     rennet.train(pairs[:200], home / "model", config=tiny, quiet=True, **LANGUAGES, **options)
     return options, weights_in(home / "model")
+
+
+def test_a_few_corrections_are_learnt_and_the_rest_is_not_forgotten(model_folder, pairs, tmp_path):
+    fixes = [(s, t.replace("wolf", "fox")) for s, t in pairs if "loup gris" in s][:12]
+    others = [pair for pair in pairs if "loup" not in pair[0]][:60]
+    adapted = rennet.train(fixes, tmp_path / "model", init=model_folder, quiet=True)
+
+    def right(pairs):
+        found = adapted.translate([source for source, _ in pairs])
+        return sum(each.text == target for each, (_, target) in zip(found, pairs, strict=True))
+
+    assert right(fixes) >= 11
+    assert right(others) >= 57
+
+
+def test_evaluate_reverses_the_data_with_the_model(train, pairs, tmp_path, file):
+    train(both_ways=True, steps=60)
+    test = file("test.tsv", lines(["en\tfr", *(f"{t}\t{s}" for s, t in pairs[200:230])]))
+    for data in (test, pairs[200:230]):
+        assert rennet.evaluate(data, tmp_path / "model", reverse=True, quiet=True)[0]["chrf"] > 60
