@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from rennet.translate.translator import Translator, load
     from rennet.workflows.compare import compare
     from rennet.workflows.evaluate import evaluate
-    from rennet.workflows.train.run import train
+    from rennet.workflows.train.interface import train
 
 # ONNX Runtime reads this once, as it is imported. Otherwise it keeps an id in the user's home and
 # reports to its makers. Every way into rennet passes here first.
@@ -27,7 +27,7 @@ _HOMES = {
     "compare": "rennet.workflows.compare",
     "evaluate": "rennet.workflows.evaluate",
     "load": "rennet.translate.translator",
-    "train": "rennet.workflows.train.run",
+    "train": "rennet.workflows.train.interface",
 }
 
 

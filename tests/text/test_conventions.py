@@ -12,7 +12,12 @@ def test_abbreviations_are_words_that_seldom_lack_their_dot():
 
 def test_ordinal_numbers(scripted):
     corpus = [("Er kommt am 3. Mai.", "He comes on 3 May."), ("Der 2. Hund.", "The second dog.")]
-    assert len(scripted(corpus)._pipeline.annotate("Am 14. Juli kommt er. Er geht.").segments) == 2
+    assert (
+        len(
+            scripted(corpus)._pipeline.annotator.annotate("Am 14. Juli kommt er. Er geht.").segments
+        )
+        == 2
+    )
 
 
 def test_case_and_full_stop():
@@ -35,7 +40,7 @@ def test_a_list_of_terms_does_not_take_an_adapted_models_capitals():
 
 def test_a_corpus_of_passages_is_not_split(scripted):
     line = "Le chat dort. Il pleut."
-    assert len(scripted([(line, "So.")])._pipeline.annotate(line).segments) == 1
+    assert len(scripted([(line, "So.")])._pipeline.annotator.annotate(line).segments) == 1
 
 
 def test_a_corpus_of_numbers_has_them_translated(scripted):

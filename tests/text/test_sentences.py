@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 
 def sentences(translator, line):
-    return [each.source for each in translator._pipeline.annotate(line).segments]
+    return [each.source for each in translator._pipeline.annotator.annotate(line).segments]
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,9 @@ class Exploration(NamedTuple):
 
 def explore(pipeline: Pipeline, text: str, *, n_best: int = 1) -> Exploration:
     """The translation of `text`, which may have several lines, sentence by sentence."""
-    annotated = pipeline.annotate(text)  # not by `run`, whose ICU branches lie in another text
+    annotated = pipeline.annotator.annotate(
+        text
+    )  # not by `run`, whose ICU branches lie in another text
     pipeline.translate_segments(annotated.segments, Options(n_best=n_best, attention=True))
     joined, starts = pipeline.join(annotated, annotated.best)
     passages = (
@@ -158,10 +160,10 @@ def _overlaps(word: ShownWord, text: str, phrase: str) -> bool:
 def _segment(pipeline: Pipeline, source: str) -> Segment:
     """`source` as one segment, with the spans that it has as part of a line."""
     source = one_line(source)
-    segments = pipeline.annotate(source).segments
+    segments = pipeline.annotator.annotate(source).segments
     if len(segments) == 1 and segments[0].source == source:
         return segments[0]
-    return Segment(0, source, pipeline.spans(source))
+    return Segment(0, source, pipeline.annotator.spans(source))
 
 
 def _views(pipeline: Pipeline, source: str, outputs: list[Output]) -> tuple[View, ...]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import regex
 
 from rennet.text.annotation import Span
+from rennet.text.lookalikes import key_of
 from rennet.text.writing import UNSPACED, plain
 
 _UNIT = regex.compile(rf"[\w--[{UNSPACED}]]++|\S", regex.V1)
@@ -20,8 +21,9 @@ class Glossary:
         self._terms: dict[_Key, dict[str, str]] = {}  # the target of each spelling
         self._lengths: dict[str, set[int]] = {}  # of the terms that start with a word
         for source, target in entries:
+            source = key_of(source)
             if key := tuple(map(self._fold, _UNIT.findall(source))):
-                self._terms.setdefault(key, {})[plain(source)] = target
+                self._terms.setdefault(key, {})[source] = target
                 self._lengths.setdefault(key[0], set()).add(len(key))
 
     def add_to(self, line: str, spans: Sequence[Span]) -> list[Span]:

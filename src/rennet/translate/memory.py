@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rennet.corpus.pairs import Corpus
 from rennet.text.access_keys import without_access_keys
 from rennet.text.annotation import Draft, Match
-from rennet.text.writing import plain
+from rennet.text.lookalikes import key_of
 
 NEAR = 0.7  # the least similarity of a match that is shown
 _MENDED = 0.95  # the confidence in an entry whose ending was changed
@@ -49,7 +49,7 @@ class TranslationMemory:
 
     def _enter(self, source: str, target: str, context: str) -> str:
         source, target = without_access_keys(source, target)
-        if (earlier := self._targets.get(key := plain(source))) is not None:
+        if (earlier := self._targets.get(key := key_of(source))) is not None:
             self._rivals[key, self._contexts.pop(key, "")] = earlier
         self._targets[key] = target
         if context:
@@ -60,7 +60,7 @@ class TranslationMemory:
 
     def recall(self, text: str, context: str = "") -> Draft | None:
         """The entry for this text, or for one that differs only in a final stop, colon or dots."""
-        if (target := self._target(key := plain(text), context)) is not None:
+        if (target := self._target(key := key_of(text), context)) is not None:
             return Draft(target, origin="memory")
         body, ending = _split(key)
         for other in _ENDINGS if body else ():
@@ -79,7 +79,7 @@ class TranslationMemory:
         common, in order; for the choice among the nearest, case does not count."""
         from rapidfuzz import fuzz, process
 
-        key, sources = plain(text), self._sources
+        key, sources = key_of(text), self._sources
         if len(sources) - len(self._index) > _UNINDEXED:
             with self._lock:
                 if len(sources) - len(self._index) > _UNINDEXED:
@@ -99,7 +99,7 @@ class TranslationMemory:
     def nearest(self, text: str) -> Match | None:
         from rapidfuzz import fuzz
 
-        if (key := plain(text)) in self._targets:
+        if (key := key_of(text)) in self._targets:
             return Match(key, self._targets[key], 1.0)
         rated = (
             match._replace(similarity=min(round(fuzz.ratio(key, match.source) / 100, 3), 0.999))

@@ -9,8 +9,7 @@ from typing import Self
 import regex
 
 from rennet.folder import Paths, SavedModel, open_ensemble
-from rennet.formats.icu import has_branches
-from rennet.text.access_keys import put_access_key, take_access_key
+from rennet.text.access_keys import put_access_key
 from rennet.text.annotation import (
     AnnotatedText,
     Draft,
@@ -23,28 +22,23 @@ from rennet.text.annotation import (
 )
 from rennet.text.casing import Truecaser
 from rennet.text.copies import Copies
-from rennet.text.lookalikes import Lookalikes
 from rennet.text.numbers import NumberFormats
 from rennet.text.postprocessing import Postprocessor, as_it_stands
 from rennet.text.preprocessing import Preprocessor
-from rennet.text.sentences import Boundaries, split
-from rennet.text.spans import SpanFinder
-from rennet.text.writing import LETTER, one_line
+from rennet.text.writing import LETTER
 from rennet.tokens.reserved import HOLE, RESERVED, SLOTS
-from rennet.translate.branches import annotate_branches
+from rennet.translate.annotator import Annotator
 from rennet.translate.checks import Checks
 from rennet.translate.confidence import confidence, doubt_below, fault_cost, lone_word_answer
 from rennet.translate.entries import Entries, read_entries
 from rennet.translate.glossary import Glossary
-from rennet.translate.matching import Matcher
 from rennet.translate.memory import NEAR, TranslationMemory
 from rennet.translate.raw import RawTranslator
 from rennet.translate.strangeness import NOTE, Strangeness
 
-MIN_LIMIT = 80  # characters of a segment, however short the corpus's sentences are
 _AT_A_TIME = 2000  # texts or segments whose hypotheses are held at once
-_LINE = regex.compile(r"(?:[^\r\n]++|\r(?!\n))++")
-_KEY_SIGN, _LABEL_WORDS = regex.compile(r"[_&~]\w"), 8
+
+_VERY_NEAR = 0.9  # such a match knows a lone word better than the lexicon
 _ORIGINS: tuple[Origin, ...] = ("model", "near match", "memory")  # a text has its weakest
 _SURROGATE = regex.compile(r"\p{Cs}")
 _RESERVED = regex.compile(f"[{RESERVED}]+")
@@ -60,7 +54,7 @@ class Options:
 
 
 class Pipeline:
-    """It keeps nothing between calls, so threads can share one."""
+    """It keeps nothing between calls but its memory, so threads can share one."""
 
     def __init__(
         self,
@@ -74,65 +68,48 @@ class Pipeline:
         manifest, conventions = saved.manifest, saved.manifest.conventions
         self.saved, self.raw, self._conventions = saved, raw, conventions
         self.sentences = sentences = manifest.job == "sentences"  # or else single words
-        self._slots = SLOTS if manifest.knows_slots else ""
+        slots = SLOTS if manifest.knows_slots else ""
         self.truecaser = truecaser = Truecaser(conventions, saved.lexicon, manifest.target_language)
-        self._lookalikes = Lookalikes(conventions.characters)
-        finder = SpanFinder(conventions, truecaser, knows_phrases=bool(saved.lexicon.words))
-        self._finder = finder if sentences else None
-        splits = sentences and not conventions.several_sentences
-        self._boundaries = Boundaries(conventions, manifest.source_language) if splits else None
-        self._limit = max(manifest.max_characters, MIN_LIMIT)
-        formats = NumberFormats(*(manifest.languages if sentences else (None, None)))
-        self._checks = Checks(
-            Copies(conventions, truecaser, saved.lexicon, formats) if self._slots else None,
-            partial(self.spans, every_mark=True) if conventions.marks.strip("'") else None,
+        self.preprocess = Preprocessor(conventions, truecaser, slots, sentences=sentences)
+        terms, known = (
+            None if entries is None else read_entries(entries, manifest.languages, encoding)
+            for entries in (glossary, memory)
         )
-        self.preprocess = Preprocessor(conventions, truecaser, self._slots, sentences=sentences)
+        pairs = zip(terms.sources, terms.targets, strict=True) if terms else ()
+        listed = Glossary(pairs, any_case=conventions.source_case != "kept") if terms else None
+        self.annotator = Annotator(
+            saved, truecaser, self.preprocess, listed, TranslationMemory(known)
+        )
+        formats = NumberFormats(*(manifest.languages if sentences else (None, None)))
         self._postprocess = Postprocessor(conventions, truecaser, formats, sentences=sentences)
+        self._checks = Checks(
+            Copies(conventions, truecaser, saved.lexicon, formats) if slots else None,
+            partial(self.annotator.spans, every_mark=True)
+            if conventions.marks.strip("'")
+            else None,
+        )
         self._cost = partial(fault_cost, saved.lexicon) if saved.lexicon.words else None
         self._strangeness = Strangeness(saved)
         self._doubt = doubt_below(manifest.scores.get("chrf", 100))
-        self._glossary = None
-        if glossary is not None:
-            terms = read_entries(glossary, manifest.languages, encoding)
-            pairs = zip(terms.sources, terms.targets, strict=True)
-            self._glossary = Glossary(pairs, any_case=conventions.source_case != "kept")
-        entries = None if memory is None else read_entries(memory, manifest.languages, encoding)
-        self.memory = TranslationMemory(entries)
+
+    @property
+    def memory(self) -> TranslationMemory:
+        return self.annotator.memory
 
     def with_memory(self, memory: TranslationMemory) -> Self:
         """One that shares all else with this one."""
         other = copy(self)
-        other.memory = memory
+        other.annotator = copy(self.annotator)
+        other.annotator.memory = memory
         return other
 
     def run(self, texts: Sequence[str], options: Options) -> list[AnnotatedText]:
         """Each text, with its segments found and translated."""
-        annotated = [self._with_branches(text, raw=options.raw) for text in texts]
+        annotated = [self.annotator.with_branches(text, raw=options.raw) for text in texts]
         segments = [segment for text in annotated for segment in text.segments]
         for start in range(0, len(segments), _AT_A_TIME):
             self.translate_segments(segments[start : start + _AT_A_TIME], options)
         return annotated
-
-    def _with_branches(self, text: str, *, raw: bool) -> AnnotatedText:
-        if raw or not has_branches(text) or (self.memory and self.memory.recall(text)):
-            return self.annotate(text, raw=raw)
-        return annotate_branches(text, self.annotate, self.saved.manifest.target_language)
-
-    def annotate(self, text: str, *, raw: bool = False) -> AnnotatedText:
-        """Find each line's protected spans, split it, and look its segments up in the memory."""
-        key = ""
-        if self.sentences and not raw:
-            text = self._lookalikes.removed(text)
-            if _KEY_SIGN.search(text) and text.count(" ") < _LABEL_WORDS:
-                text, key = take_access_key(text, self.truecaser.is_ordinary)
-        if not text.isprintable():
-            text = _LINE.sub(lambda line: one_line(line[0]), text)
-        lines = [Segment(line.start(), line[0]) for line in _LINE.finditer(text) if line[0].strip()]
-        if raw:
-            return AnnotatedText(text, lines)
-        segments = [each for line in lines for each in self._segments(line)]
-        return AnnotatedText(text, segments, _changed_between(lines, segments), key)
 
     def translate_segments(
         self, segments: Sequence[Segment], options: Options, prefix: str = ""
@@ -194,38 +171,6 @@ class Pipeline:
     def translate(self, texts: Sequence[str], options: Options = Options()) -> list[str]:
         return [draft.text for draft in self.drafts(texts, options)]
 
-    def spans(self, line: str, *, every_mark: bool = False) -> tuple[Span, ...]:
-        """The protected spans of a line, and its glossary terms."""
-        if self._finder:
-            spans = self._finder.find(line, every_mark=every_mark)
-        else:  # in a word list, only our own reserved characters are protected
-            spans = [Span(m.start(), m[0], m[0], "word") for m in _RESERVED.finditer(line)]
-        spans = self._glossary.add_to(line, spans) if self._glossary else spans
-        if listed := self.saved.lexicon.terms_in(line):  # the user's own glossary comes first
-            spans = Glossary(listed, any_case=True).add_between(line, spans)
-        return tuple(spans)
-
-    def _segments(self, line: Segment) -> list[Segment]:
-        if not self.memory:
-            return self._split(line)
-        whole = Segment(line.end - len(line.source.lstrip()), line.source.strip())
-        if self._recall(whole):
-            return [whole]
-        segments = self._split(line)
-        matcher = Matcher(self.memory, lambda text: self._split(Segment(0, text)), self.preprocess)
-        matcher.add_matches(line.source, [each for each in segments if not self._recall(each)])
-        return segments
-
-    def _split(self, line: Segment) -> list[Segment]:
-        line.spans = self.spans(line.source)
-        return list(split(line, self._boundaries, self._limit))
-
-    def _recall(self, segment: Segment) -> bool:
-        if found := self.memory.recall(segment.source):
-            segment.spans = (Span(0, segment.source, found.text, "word"),)
-            segment.outputs = [Output(found.text, found.confidence, origin=found.origin)]
-        return found is not None
-
     def _needs_model(self, segment: Segment) -> bool:
         if self.sentences and not self._conventions.wordless:
             return bool(LETTER.search(segment.masked))
@@ -262,12 +207,13 @@ class Pipeline:
         sure = confidence(self._conventions, self.saved.lexicon, written)
         if options.raw:
             return as_it_stands(segment, written, sure, attention=options.attention)
-        if not any(s.kind == "term" for s in segment.spans) and self._strangeness.is_strange(
-            written
-        ):
+        is_vouched_for = _is_near(segment, NEAR) or any(
+            span.kind == "term" for span in segment.spans
+        )
+        if not is_vouched_for and self._strangeness.is_strange(written):
             return self._postprocess.without_model(segment)._replace(confidence=0.0, note=NOTE)
         output = self._postprocess(segment, written, sure, attention=options.attention)
-        is_near = segment.matches and segment.matches[0].similarity >= NEAR
+        is_near = _is_near(segment, NEAR)
         return output._replace(written=written, origin="near match" if is_near else "model")
 
     def _translate_asides(self, segments: Sequence[Segment], options: Options) -> None:
@@ -276,9 +222,8 @@ class Pipeline:
         if not asides:
             return
         plain = replace(options, n_best=1, attention=False)
-        drafts = dict(
-            zip(asides, self.drafts([s.source[1:-1] for s in asides], plain), strict=True)
-        )
+        inside = self.drafts([span.source[1:-1] for span in asides], plain)
+        drafts = dict(zip(asides, inside, strict=True))
         for segment in segments:
             segment.spans = tuple(
                 _filled(span, drafts[span]) if span in drafts else span for span in segment.spans
@@ -290,7 +235,7 @@ class Pipeline:
             (segment, *answer)
             for segment in segments
             if segment.model_input
-            and not (segment.spans or _is_steered(segment))
+            and not (segment.spans or _is_near(segment, _VERY_NEAR))
             and (written := segment.outputs[0].written)
             if (answer := lone_word_answer(self.saved.lexicon, self._conventions, written))
         ]
@@ -325,22 +270,8 @@ def open_pipeline(
     return Pipeline(saved[0], raw, glossary=glossary, memory=memory)
 
 
-def _changed_between(lines: Sequence[Segment], segments: Sequence[Segment]) -> list[Span]:
-    """Such as the quotes around a whole sentence, which the target may write differently."""
-    changed = [
-        replace(span, start=line.start + span.start)
-        for line in lines
-        for span in line.spans
-        if span.mark and span.text != span.source
-    ]
-    inside = (
-        {each.start + span.start for each in segments for span in each.spans} if changed else ()
-    )
-    return [span for span in changed if span.start not in inside]
-
-
-def _is_steered(segment: Segment) -> bool:
-    return any(match.similarity > 0.9 for match in segment.matches)
+def _is_near(segment: Segment, similarity: float) -> bool:
+    return bool(segment.matches) and segment.matches[0].similarity >= similarity
 
 
 def _filled(aside: Span, inside: Draft) -> Span:

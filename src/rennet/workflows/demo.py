@@ -14,7 +14,7 @@ from rennet.folder import BUNDLED
 from rennet.heatmap.terminal import draw
 from rennet.scoring import score
 from rennet.translate.translator import Translator, load
-from rennet.workflows.train.run import train
+from rennet.workflows.train.interface import train
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 

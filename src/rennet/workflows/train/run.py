@@ -4,7 +4,7 @@ Torch takes seconds to load, so every mistake that can be found without it comes
 torchrun every rank goes through here, and only the first touches the folder.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,12 +15,10 @@ from typing import TYPE_CHECKING
 from rennet import folder
 from rennet.config import Budget, Text, default_threads
 from rennet.corpus.clean import clean
-from rennet.corpus.pairs import Data, Reading
 from rennet.corpus.profile import Profile
 from rennet.corpus.split import Split, split_pairs
 from rennet.errors import Error, require_torch
 from rennet.folder import Manifest
-from rennet.plugins import Plugins, with_plugins
 from rennet.training.checkpoints import CheckpointWriter, claim, last_checkpoint
 from rennet.training.data.additions import Addition
 from rennet.training.data.examples import made_up_pairs, make_examples
@@ -30,9 +28,7 @@ from rennet.training.recipe import UNTIMED, Speed
 from rennet.training.schedule import Clock
 from rennet.training.signals import Stopped, StopSignals, stop_signals
 from rennet.training.torchrun import rank_info
-from rennet.translate.translator import Translator, load
 from rennet.workflows.train import stages
-from rennet.workflows.train.additions import AddedFiles, Texts
 from rennet.workflows.train.change import say_change
 from rennet.workflows.train.materials import Materials
 from rennet.workflows.train.messages import (
@@ -46,11 +42,8 @@ from rennet.workflows.train.messages import (
 from rennet.workflows.train.plan import build_vocabularies, choose_recipe, new_manifest
 from rennet.workflows.train.request import (
     DEFAULT_SEED,
-    Config,
     TrainingRequest,
-    budget_of,
     describe,
-    overrides_of,
 )
 from rennet.workflows.train.stages import MadePairs, Stage
 from rennet.workflows.train.stopped import report_if_stopped
@@ -63,68 +56,6 @@ _DEVICES = ("auto", "cpu", "cuda", "mps")
 _MOST_THREADS = 1024
 _MANY_PAIRS = 200_000
 _LEAST_TIMED_MINUTES = 0.5
-
-
-@with_plugins
-def train(
-    data: Data,
-    output: str | PathLike[str],
-    *,
-    dev: Data | None = None,
-    extra: Data | None = None,
-    words: Data | Mapping[str, str] | None = None,
-    monolingual: Texts | None = None,
-    both_ways: bool = False,
-    minutes: float | None = None,
-    steps: int | None = None,
-    epochs: float | None = None,
-    preset: str | None = None,
-    attention: str | type | None = None,
-    plugin: Plugins | None = None,
-    init: str | PathLike[str] | None = None,
-    distil: folder.Paths | None = None,
-    resume: bool = False,
-    seed: int | None = None,
-    threads: int | None = None,
-    device: str = "auto",
-    config: Config | None = None,
-    source_language: str | None = None,
-    target_language: str | None = None,
-    reverse: bool = False,
-    encoding: str | None = None,
-    columns: str | None = None,
-    separator: str | None = None,
-    quiet: bool = False,
-) -> Translator:
-    """Train a model in the folder `output`, and open it.
-
-    `data` and `dev` are a path, several paths, or any iterable of (source, target) pairs. `config`
-    is a TOML file or a dictionary of the same shape. The rest are the options of `rennet train`.
-    Ctrl-C saves, and then raises KeyboardInterrupt; the same call with `resume=True` goes on.
-    """
-    reading = Reading(
-        source_language=source_language,
-        target_language=target_language,
-        reverse=reverse,
-        encoding=encoding,
-        columns=columns,
-        separator=separator,
-    )
-    overrides, budget = overrides_of(config, preset, attention), budget_of(minutes, steps, epochs)
-    request = TrainingRequest(
-        data,
-        dev,
-        reading,
-        overrides,
-        budget,
-        seed,
-        open_init(init),
-        open_teachers(distil),
-        added=AddedFiles(extra, words, monolingual),
-        both_ways=both_ways,
-    )
-    carry_out(request, Path(output), resume=resume, threads=threads, device=device, quiet=quiet)
-    return load(output, threads=threads)
 
 
 def open_init(init: str | PathLike[str] | None) -> folder.SavedModel | None:
