@@ -129,6 +129,15 @@ class Lexicon:
                 invented += weight * max(count - max(causes, 1), 0)
         return Faults(sum(dropped), invented, max(dropped, default=0))
 
+    def partners(self, source: list[str], target: list[str]) -> list[list[bool]]:
+        """For each target word and source word, whether one may translate the other."""
+        sources, targets = (
+            [{part[:STEM] for part in words_of(word) or [word]} for word in side]
+            for side in (source, target)
+        )
+        known = [stems.union(*(self._partners[0](stem)[1] for stem in stems)) for stems in sources]
+        return [[not stems.isdisjoint(its) for its in known] for stems in targets]
+
     @cached_property
     def _partners(self) -> list[Callable[[str], tuple[float, frozenset[str]]]]:
         def partners(stems: Stems, stem: str) -> tuple[float, frozenset[str]]:

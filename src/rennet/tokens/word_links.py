@@ -22,6 +22,7 @@ _NULL = 0.0005  # the score of aligning to nothing
 _MARKOV_NULL = 0.0002
 _LONGEST_JUMP = 7  # longer ones are all as likely
 _FLATTENING = 0.6  # agreed links are mostly short jumps, and would make long ones too rare
+_USUAL_JUMPS = (4, 2, 2, 3, 3, 4, 7, 9, 30, 12, 7, 4, 3, 2, 5)  # from 7 back to 7 on
 _SURE = 0.8  # of one direction alone
 
 
@@ -109,6 +110,12 @@ def _groups(source: Ragged, target: Ragged) -> Iterator[Integers]:
     rows = rows[np.lexsort((source.lengths[rows], target.lengths[rows]))]
     cuts = np.diff(np.cumsum(cells[rows]) // _BLOCK_CELLS) | np.diff(target.lengths[rows])
     yield from filter(len, np.split(rows, np.flatnonzero(cuts) + 1))
+
+
+def agreed_links(scores: Floats) -> Floats:
+    """[T, S]: the chance of each link of one pair, from scores for its words that ignore order."""
+    jumps = np.array(_USUAL_JUMPS, np.float32) / sum(_USUAL_JUMPS)
+    return np.asarray(_markov(scores[None], jumps)[0] * _markov(scores.T[None], jumps)[0].T)
 
 
 def _markov(emissions: Floats, jumps: Floats) -> Floats:
