@@ -16,9 +16,9 @@ from rennet.tokens.reserved import END, PAD
 
 NEIGHBOURS = 4
 TEMPERATURE = 0.1  # of the vote, in cosine distance
-REACH = 0.35  # the distance from which the memory is silent
+REACH = 0.6  # the distance from which the memory is silent
 MOST_SAY = 0.95
-UNLIKENESS = 0.3  # the distance that is added for a match with nothing in common
+UNLIKENESS = 0.6  # the distance that is added for a match with nothing in common
 MISLED = 0.5  # and for a piece whose attention is all on words that the sentence does not have
 _LEAST = np.float32(1e-30)
 

@@ -58,12 +58,13 @@ def _without(key: re.Match[str]) -> str:
 
 
 def put_access_key(translation: str, key: str) -> str:
-    """Mark the same letter if the translation has it, and otherwise the first."""
+    """Mark the same letter if the translation has it, best as an initial; else the first."""
     if not key:
         return translation
     words = re.finditer(r"(?<!\S)[^\W\d_]+(?:['’-][^\W\d_]+)*+(?=[.,:!?…]*+(?!\S))", translation)
     places = [place for word in words for place in range(*word.span())]
     same = [place for place in places if translation[place].lower() == key[1].lower()]
+    same.sort(key=lambda place: translation[place - 1 : place].isalpha())  # initials first
     if same or (places and translation[places[0]] < "\u2e80"):
         at = (same or places)[0]
         return translation[:at] + key[0] + translation[at:]

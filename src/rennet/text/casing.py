@@ -20,6 +20,7 @@ class Truecaser:
         self, conventions: Conventions, lexicon: Lexicon, target_language: str | None
     ) -> None:
         self._lexicon, self._reads_titles = lexicon, conventions.source_titles
+        self._passes_capital = conventions.passes_capital
         is_english = (target_language or "en").partition("-")[0] == "en"
         known = conventions.target_titles
         self._title: Style = "title" if (is_english if known is None else known) else "plain"
@@ -34,7 +35,7 @@ class Truecaser:
         upper = text.isupper() and sum(map(str.isupper, text)) > 1
         if self._source_case == "lower":
             usual, casing = text.lower(), Casing("upper" if upper else "plain")
-        elif upper or (not self._reads_titles and self.is_title(text)):
+        elif upper or (not self._reads_titles and self._is_title(text)):
             usual, casing = _usual(text, self.spelling), Casing("upper" if upper else self._title)
         else:
             calm, stressed = self._unstressed(text)
@@ -63,7 +64,7 @@ class Truecaser:
             return output.upper()
         if style == "title":
             return capitalised(LONG_WORD.sub(lambda word: capitalised(word[0]), output))
-        if style == "capitalised":
+        if style == "capitalised" or (style == "plain" and self._lacks_capital(output, source)):
             return capitalised(output)
         first = _FIRST_WORD.match(output) if style == "uncapitalised" else None
         if not first or first[1].lower() in self._names or first[1] in LETTERS.findall(source):
@@ -79,7 +80,12 @@ class Truecaser:
             return output.lower()
         return capitalised(output) if style == "uncapitalised" else _usual(output, self._names.get)
 
-    def is_title(self, text: str) -> bool:
+    def _lacks_capital(self, output: str, source: str) -> bool:
+        if not (self._passes_capital and source[:1].isupper() and output[:1].islower()):
+            return False
+        return bool(LETTERS.match(output)[0].islower())  # and is not iPhone
+
+    def _is_title(self, text: str) -> bool:
         """Whether Every Longer Word Has A Capital, and most of those are no names."""
         words = LONG_WORD.findall(text)
         greets = len(words) == 2 and _PUNCTUATED.search(text)  # Merci Pierre.

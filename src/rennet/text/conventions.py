@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Literal
 
 import numpy as np
 import regex
 from pydantic import BaseModel, ConfigDict
 
-from rennet.text.marks import DOUBLE_QUOTES, paired_marks
+from rennet.text.marks import BRACKETS, DOUBLE_QUOTES, paired_marks
 from rennet.text.spans import CODE
 from rennet.text.writing import (
     ENDED,
@@ -30,7 +31,7 @@ Case = Literal["usual", "lower", "kept"]
 SAMPLE_CHARACTERS = 2_000_000
 SMALL_SAMPLE = 5000  # pairs, for the conventions that most of a corpus must show
 MAX_WORDS = 3000
-_TAUGHT_SHARE, _TAUGHT_COUNT = 0.02, 20  # of the sources that must have a pair of marks
+_TAUGHT_SHARE, _TAUGHT_COUNT = 0.015, 20  # of the sources that must have a pair of marks
 
 STOP = regex.compile(rf"(?r) ?[{FULL_STOPS}]$")
 _SEVERAL = regex.compile(rf"\p{{Ll}}{{3}} ?[{TERMINAL}] +\p{{Lu}}|[。！？]\p{{L}}")
@@ -60,6 +61,7 @@ class Conventions(BaseModel):
 
     source_case: Case = "usual"
     target_case: Case = "usual"
+    passes_capital: bool = False  # a target nearly always opens with one where its source does
     source_titles: bool = False  # the sources have labels In Title Case, so the model reads it
     target_titles: bool | None = None  # likewise the targets; None if unknown
     words: str = ""  # the commonest source words as spelt inside a sentence, between spaces
@@ -101,6 +103,8 @@ def _of_sentences(text: str, pairs: list[tuple[str, str]]) -> dict[str, object]:
         "stop": _stop(pairs),
         "characters": _characters(text),
         "ordinary": _ordinary(pairs),
+        "passes_capital": fmean([t[:1].isupper() for s, t in pairs if s[:1].isupper()] or [0])
+        > 0.9,
         "source_titles": _has_titles([source for source, _ in pairs]),
         "target_titles": _has_titles([target for _, target in pairs]),
         "marks": _marks([source for source, _ in pairs]),
@@ -215,11 +219,14 @@ def _has_titles(lines: list[str]) -> bool:
 
 
 def _marks(sources: list[str]) -> str:
+    """Where quotes are common, a rarer kind of them is understood too."""
     counts = Counter(
         mark for text in sources for mark in {text[at] for at, _ in paired_marks(text)}
     )
     least = max(_TAUGHT_SHARE * len(sources), _TAUGHT_COUNT)
-    return "".join(sorted(mark for mark, count in counts.items() if count >= least))
+    quotes = sum(count for mark, count in counts.items() if mark not in BRACKETS)
+    rare = least / 10 if quotes >= least else least
+    return "".join(sorted(m for m, n in counts.items() if n >= (least if m in BRACKETS else rare)))
 
 
 def _usual_quotes(targets: Sequence[str]) -> str:

@@ -59,6 +59,7 @@ class Copies:
         self._names, self._numbers = conventions.copies_names, conventions.copies_numbers
         self._truecaser, self._lexicon, self._formats = truecaser, lexicon, formats
         self._translated = frozenset(conventions.translated_names.lower().split())
+        self._has_titles = conventions.source_titles  # where a capital says little
         self._abbreviations = frozenset(conventions.abbreviations)
 
     def find(self, segment: Segment, output: str, *, names: bool) -> list[Copy]:
@@ -97,7 +98,7 @@ class Copies:
             return False
         if spelling := self._truecaser.spelling(name):
             if spelling.islower():  # a common word, unless someone is called by it
-                if self._truecaser.is_title(match.string):
+                if self._has_titles:
                     return False
                 called = last or _ADDRESSED.match(match.string, start)
                 lost = self._lexicon.faults([spelling], words_of(output)).dropped

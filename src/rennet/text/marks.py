@@ -57,3 +57,11 @@ def paired_dashes(text: str) -> list[tuple[int, int]]:
             found += [(places[0], places[1])] if len(places) == 2 else []
             places = []
     return found
+
+
+def without_marks(text: str, *, asides: bool) -> str:
+    """Without its pairs of marks, and with `asides` without what its brackets hold."""
+    gone = set[int]()
+    for start, end in paired_marks(text):
+        gone.update(range(start, end + 1) if asides and text[start] in BRACKETS else (start, end))
+    return "".join(character for at, character in enumerate(text) if at not in gone)

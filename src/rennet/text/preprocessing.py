@@ -8,6 +8,7 @@ import regex
 from rennet.text.annotation import SIGN, ModelInput, Segment, Span, mask
 from rennet.text.casing import Truecaser, capitalised
 from rennet.text.conventions import Conventions
+from rennet.text.marks import without_marks
 from rennet.text.writing import ENDED, LETTERS, TITLE, one_line, spaced
 from rennet.tokens.reserved import HOLE, SLOTS
 
@@ -54,6 +55,8 @@ class Preprocessor:
     def pair(self, segment: Segment, target: str) -> tuple[str, str]:
         """A segment and its known translation, as the model would read and write them."""
         given = self(segment.source, [span for span in segment.spans if span.kind != "term"])
+        if any(span.mark or span.kind == "aside" for span in given.spans):
+            target = without_marks(target, asides=any(s.kind == "aside" for s in given.spans))
         text = self.prefix(given, target)
         if given.ending is not None:
             text = _OPEN_ENDING.sub("", text) if given.ending else text

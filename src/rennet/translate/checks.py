@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 
-from rennet.text.annotation import Segment, Span
+from rennet.text.annotation import Output, Segment, Span
 from rennet.text.copies import Copies, Copy, intact, invents
+from rennet.text.lexicon import Lexicon, words_of
 from rennet.text.structure import lost_marks
 from rennet.translate.glossary import holds
+
+_MISLED = 0.4  # in dropped and invented words
 
 
 class Checks:
@@ -15,9 +18,12 @@ class Checks:
     """
 
     def __init__(
-        self, copies: Copies | None, with_marks: Callable[[str], tuple[Span, ...]] | None
+        self,
+        lexicon: Lexicon,
+        copies: Copies | None,
+        with_marks: Callable[[str], tuple[Span, ...]] | None,
     ) -> None:
-        self._copies, self._with_marks = copies, with_marks
+        self._lexicon, self._copies, self._with_marks = lexicon, copies, with_marks
 
     def fails(self, segment: Segment) -> bool:
         """Drop the outputs that lack a term, name, number or mark. If the best did, guard them."""
@@ -42,6 +48,29 @@ class Checks:
             copies = self._copies_in(segment, best.text)
         segment.protect(copy.span for copy in copies)
         return True
+
+    def is_misled(self, segment: Segment) -> bool:
+        """Whether the output translates its best match's source better than its own."""
+        if not (segment.matches and (written := segment.outputs[0].written)):
+            return False
+        match = segment.matches[0]
+        if not self._lexicon.words:
+            differs = set(words_of(written.source)) != set(words_of(match.source))
+            return differs and words_of(written.text) == words_of(match.text)
+        ours, theirs = (self._faults(each, written.text) for each in (written.source, match.source))
+        return ours > theirs + _MISLED
+
+    def mends(self, second: Output, first: Output) -> bool:
+        """Whether a second output has clearly fewer faults, or nothing can tell."""
+        if not (self._lexicon.words and second.written and first.written):
+            return True
+        new, old = (
+            self._faults(each.source, each.text) for each in (second.written, first.written)
+        )
+        return new < old - _MISLED
+
+    def _faults(self, source: str, output: str) -> float:
+        return sum(self._lexicon.faults(words_of(source), words_of(output))[:2])
 
     def _copies_in(self, segment: Segment, output: str) -> list[Copy]:
         assert segment.model_input

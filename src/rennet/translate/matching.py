@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from rennet.text.annotation import Match, Segment
+from rennet.text.casing import capitalised
 from rennet.text.preprocessing import Preprocessor
 from rennet.translate.memory import TranslationMemory
 
@@ -24,7 +25,10 @@ class Matcher:
         shared = self._entries(line) if len(segments) > 1 else []
         for segment in segments:
             found = {
-                Match(*pair, fuzz.ratio(segment.source.lower(), source.lower()) / 100)
+                Match(
+                    *_cased_as(segment.source, pair),
+                    fuzz.ratio(segment.source.lower(), source.lower()) / 100,
+                )
                 for source, pair in [*self._entries(segment.source), *shared]
             }
             ranked = sorted(found, key=lambda match: (-match.similarity, match))
@@ -42,3 +46,9 @@ class Matcher:
                 pairs = zip(sources, targets, strict=True)
                 found += [(own.source, self.preprocess.pair(own, target)) for own, target in pairs]
         return found
+
+
+def _cased_as(source: str, pair: tuple[str, str]) -> tuple[str, str]:
+    """An entry that opens in lower case must not take the capital from a text that has one."""
+    opens_lower = pair[0][:1].islower() and source[:1].isupper()
+    return (capitalised(pair[0]), capitalised(pair[1])) if opens_lower else pair

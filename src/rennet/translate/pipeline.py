@@ -83,6 +83,7 @@ class Pipeline:
         formats = NumberFormats(*(manifest.languages if sentences else (None, None)))
         self._postprocess = Postprocessor(conventions, truecaser, formats, sentences=sentences)
         self._checks = Checks(
+            saved.lexicon,
             Copies(conventions, truecaser, saved.lexicon, formats) if slots else None,
             partial(self.annotator.spans, every_mark=True)
             if conventions.marks.strip("'")
@@ -134,6 +135,7 @@ class Pipeline:
             return
         if not prefix:
             self._ask_lexicon(searched, options)
+        self._try_without_memory(list(filter(self._checks.is_misled, searched)), options, prefix)
         failed = [each for each in searched if self._checks.fails(each)]
         self._translate_asides(failed, options)
         for segment in failed:
@@ -228,6 +230,16 @@ class Pipeline:
             segment.spans = tuple(
                 _filled(span, drafts[span]) if span in drafts else span for span in segment.spans
             )
+
+    def _try_without_memory(
+        self, segments: Sequence[Segment], options: Options, prefix: str
+    ) -> None:
+        """Where a match may have misled the model, as one that lacks a negation would."""
+        unsteered = [replace(segment, matches=()) for segment in segments]
+        self._search(unsteered, options, prefix)
+        for segment, second in zip(segments, unsteered, strict=True):
+            if self._checks.mends(second.outputs[0], segment.outputs[0]):
+                segment.matches, segment.outputs = (), second.outputs
 
     def _ask_lexicon(self, segments: Sequence[Segment], options: Options) -> None:
         """For a word alone, the corpus's own translation beats a guess."""
