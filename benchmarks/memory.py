@@ -56,26 +56,28 @@ def bands(arguments):
 
 
 def corrections(arguments):
-    """Two strings that differ in one word. In both targets a shared word gets a new wording.
+    """Two strings that differ in one word. A noun that their targets share gets a new wording.
 
-    The first is remembered, and the second must keep the wording, which is a real German word.
+    The first is remembered, and the second must keep the wording, which is another German noun.
     """
     chance, memory = random.Random(1), pairs_of(arguments, "train")
     memory = [without_access_keys(*pair) for pair in memory]
     nouns = sorted({w for _, t in memory for w in t.split()[1:] if w.isalpha() and w.istitle()})
-    groups = {}
+    groups, known = {}, set(nouns)
     for source, target in memory:
         words = source.split()
         for at in range(len(words) if len(words) >= 4 else 0):
             groups.setdefault((*words[:at], None, *words[at + 1 :]), {})[source] = target
     twins = [list(group.items())[:2] for group in groups.values() if len(group) > 1]
-    translator, kept, tried = arguments.load(), 0, 0
+    translator, found = arguments.load(), []
     for (source, target), (later, its_target) in chance.sample(twins, 300):
-        if shared := [w for w in target.split() if w in its_target.split() and len(w) > 4]:
-            wording = chance.choice(nouns)
-            translator.remember(source, target.replace(chance.choice(shared), wording, 1))
-            kept, tried = kept + (wording in translator.translate(later).text), tried + 1
-    print(f"corrections: {kept} of {tried} later strings keep the wording")
+        if shared := [w for w in target.split() if w in its_target.split() and w in known]:
+            old, new = chance.choice(shared), chance.choice(nouns)
+            translator.remember(source, target.replace(old, new, 1))
+            found.append((translator.translate(later).text, its_target.replace(old, new, 1), new))
+    kept = sum(new.lower() in text.lower() for text, _, new in found)
+    score = chrf([text for text, _, _ in found], [row[:2] for row in found])
+    print(f"corrections: {kept} of {len(found)} later strings keep the wording; chrF {score:.1f}")
 
 
 def adapting(arguments):

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import regex
@@ -38,6 +39,7 @@ _OPENS = regex.compile(r"(?r)(?:^|[:\"«“„.!?])\W*$")
 _AFTER_CAPITAL = regex.compile(r"(?r)\b(?P<word>\p{Lu}\p{Ll}*)(?P<dot>\.)?\s$")
 _ADDRESSED = regex.compile(r"(?<=,\s)\w++\s?(?:[.!?,]|$)")  # Thank you, Rose.
 _LETTERS = r"\p{L}*"
+_LOWER_WORD = regex.compile(r"(?<![\w-])\p{Ll}{4,}+(?![\w'’-])")
 _SPELT_OUT = 12  # up to here a number may become a word
 _HOURS = 24  # and up to here an hour of the afternoon
 _CONTEXT = 20  # characters
@@ -60,19 +62,39 @@ class Copies:
         self._truecaser, self._lexicon, self._formats = truecaser, lexicon, formats
         self._translated = frozenset(conventions.translated_names.lower().split())
         self._has_titles = conventions.source_titles  # where a capital says little
+        self._shares_script = any(
+            stem in lexicon.target_stems
+            for stem in islice(lexicon.source_stems, 0, None, 10)
+            if stem.isalpha()
+        )
         self._abbreviations = frozenset(conventions.abbreviations)
 
     def find(self, segment: Segment, output: str, *, names: bool) -> list[Copy]:
         """What the corpus would copy. A sentence's first word counts if `output` copies it too."""
-        if not (self._names or _DIGITS.search(segment.source)):
-            return []
         moments = self._formats.moments(segment.source) if self._numbers else []
         found = [Copy(Span(*each[:3], "word"), each.forms) for each in moments]
         found = list(_outside(found, list(segment.spans)))
         taken = sorted([*segment.spans, *(copy.span for copy in found)], key=lambda s: s.start)
         matches = _CANDIDATE.finditer(segment.source)
         copies = [copy for match in matches if (copy := self._copy(match, output, names))]
+        copies += self._untranslatable(segment.source, output) if self._shares_script else []
         return found + list(_outside(copies, taken))
+
+    def _untranslatable(self, source: str, output: str) -> list[Copy]:
+        """A word that is like none in the corpus stays, where the model makes one up for it."""
+        lexicon = self._lexicon
+        matches = _LOWER_WORD.finditer(source) if lexicon.words else ()
+        new = [m for m in matches if lexicon.is_new(m[0], 0) and not lexicon.look_up(m[0])]
+        own = set(words_of(source)) if new else set()
+        if not new or not any(
+            w not in own and lexicon.is_new(w, 1) for w in words_of(output) if w.isalpha()
+        ):
+            return []
+        return [
+            Copy(Span(m.start(), m[0], m[0], "word"), (rf"(?i)\b{m[0]}\b",))
+            for m in new
+            if m[0] not in output.lower()
+        ]
 
     def _copy(self, match: "regex.Match[str]", output: str, names: bool) -> Copy | None:
         span = Span(match.start(), match[0], match[0], "word")
@@ -139,7 +161,9 @@ def _stands_as_it_is(number: "regex.Match[str]", output: str) -> bool:
 
 def invents(output: str, copies: list[Copy], source: str) -> bool:
     """Whether `output` has more numbers than `source`, whose own it was meant to copy."""
-    numbered = any(copy.forms or not copy.span.text[0].isalpha() for copy in copies)
+    numbered = any(
+        _DIGITS.search(copy.span.source) and not copy.span.source[0].isupper() for copy in copies
+    )
     return numbered and len(NUMBER.findall(output)) > len(NUMBER.findall(source))
 
 

@@ -19,6 +19,7 @@ from rennet.tokens.tokenizer import NUMBER
 # What gets a link. Unlike a word as a reader sees it, it ends at an apostrophe or a hyphen.
 LINKED_WORD = regex.compile(rf"{NUMBER}|[^\s\p{{P}}{UNSPACED}{RESERVED}]++|[{UNSPACED}]\p{{M}}*+")
 STEM = 5  # letters. Words that start alike are counted as one, which makes the most of few pairs
+NUMERAL = 1.5  # the weight of a word for a number, above any other
 _TAUGHT = 3  # sightings, from which the corpus knows a word better than a dictionary does
 _LISTED = 0.9  # the chance that a dictionary is right
 _TERM_WORDS = 4
@@ -39,7 +40,7 @@ class Faults(NamedTuple):
 
     dropped: float = 0.0  # of the source
     invented: float = 0.0  # of the output
-    gravest: float = 0.0  # the highest weight of a dropped word
+    number: bool = False  # whether a word for a number is among the dropped
 
 
 # For each stem, its weight and the other side's stems that it may translate, between spaces. The
@@ -59,6 +60,7 @@ class Lexicon:
     target_stems: Stems = field(default_factory=dict)
     # The entries of the user's dictionary that the corpus does not teach, by their first word.
     terms: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+    corrections: list[tuple[str, str]] = field(default_factory=list)  # a few that it was adapted to
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
@@ -82,7 +84,7 @@ class Lexicon:
             words[key] = best._replace(seen=new.seen + old.seen)
         sides = (self.source_stems, newer.source_stems), (self.target_stems, newer.target_stems)
         source, target = (_joined(*side) for side in sides)
-        return Lexicon(words, source, target, self.terms | newer.terms)
+        return Lexicon(words, source, target, self.terms | newer.terms, self.corrections)
 
     def with_dictionary(self, entries: Iterable[tuple[str, str]]) -> "Lexicon":
         """A word gets its first sense, unless the corpus's own translation is among its senses."""
@@ -103,7 +105,7 @@ class Lexicon:
             links |= {(s[:STEM], t[:STEM]) for s in parts for t in words_of(" ".join(targets))}
         source_stems = _joined(self.source_stems, _listed(links))
         target_stems = _joined(self.target_stems, _listed((t, s) for s, t in links))
-        return Lexicon(words, source_stems, target_stems, terms)
+        return Lexicon(words, source_stems, target_stems, terms, self.corrections)
 
     def terms_in(self, text: str) -> list[tuple[str, str]]:
         """Those that may be there, by their first word."""
@@ -116,6 +118,10 @@ class Lexicon:
         counts = [row[1] if (row := self.words.get(w)) else 0 for w in words if not w[0].isdigit()]
         return sum((1 + n) ** -0.5 for n in counts) / len(counts) if counts and self.words else 0.0
 
+    def is_new(self, word: str, side: int) -> bool:
+        """Whether no source (0) or no target (1) has a linked word that starts like it."""
+        return word.lower()[:STEM] not in (self.source_stems, self.target_stems)[side]
+
     def faults(self, source: list[str], output: list[str]) -> Faults:
         """Both are lists of words in lower case. One that both have is a copy, and no fault."""
         source, output = ([word[:STEM] for word in side] for side in (source, output))
@@ -127,7 +133,7 @@ class Lexicon:
                 weight, partners = of_target(stem)
                 causes = sum(each == stem or each in partners for each in source)
                 invented += weight * max(count - max(causes, 1), 0)
-        return Faults(sum(dropped), invented, max(dropped, default=0))
+        return Faults(sum(dropped), invented, NUMERAL in dropped)
 
     def partners(self, source: list[str], target: list[str]) -> list[list[bool]]:
         """For each target word and source word, whether one may translate the other."""

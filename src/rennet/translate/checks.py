@@ -8,8 +8,6 @@ from rennet.text.lexicon import Lexicon, words_of
 from rennet.text.structure import lost_marks
 from rennet.translate.glossary import holds
 
-_MISLED = 0.4  # in dropped and invented words
-
 
 class Checks:
     """`copies` is None for a model that has no slots, and `with_marks` for one that reads no marks.
@@ -49,28 +47,16 @@ class Checks:
         segment.protect(copy.span for copy in copies)
         return True
 
-    def is_misled(self, segment: Segment) -> bool:
-        """Whether the output translates its best match's source better than its own."""
-        if not (segment.matches and (written := segment.outputs[0].written)):
-            return False
-        match = segment.matches[0]
+    def misled(self, segment: Segment, output: Output) -> float:
+        """By how many faults the output translates its best match's source better than its own."""
+        if not (segment.matches and (written := output.written)):
+            return 0
+        match, words = segment.matches[0], words_of(written.text)
+        own, other = words_of(written.source), words_of(match.source)
         if not self._lexicon.words:
-            differs = set(words_of(written.source)) != set(words_of(match.source))
-            return differs and words_of(written.text) == words_of(match.text)
-        ours, theirs = (self._faults(each, written.text) for each in (written.source, match.source))
-        return ours > theirs + _MISLED
-
-    def mends(self, second: Output, first: Output) -> bool:
-        """Whether a second output has clearly fewer faults, or nothing can tell."""
-        if not (self._lexicon.words and second.written and first.written):
-            return True
-        new, old = (
-            self._faults(each.source, each.text) for each in (second.written, first.written)
-        )
-        return new < old - _MISLED
-
-    def _faults(self, source: str, output: str) -> float:
-        return sum(self._lexicon.faults(words_of(source), words_of(output))[:2])
+            return float(set(own) != set(other) and words == words_of(match.text))
+        ours, theirs = (sum(self._lexicon.faults(each, words)[:2]) for each in (own, other))
+        return ours - theirs
 
     def _copies_in(self, segment: Segment, output: str) -> list[Copy]:
         assert segment.model_input

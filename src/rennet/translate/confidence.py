@@ -13,7 +13,7 @@ from rennet.text.lexicon import Lexicon, words_of
 from rennet.text.writing import TERMINAL
 
 # The fit starts from these weights and is drawn back to them, so a tiny dev set moves them little.
-PRIOR = (-2.4, 4.2, -0.5, -0.5, -1.0, 0.5)
+PRIOR = (-2.4, 4.2, -0.5, -1.0, -1.0, 0.5)
 PULL = 0.5
 MAX_SENTENCES = 2000
 _DROPPED, _INVENTED = 0.15, 0.1  # what each costs a hypothesis, in the search's score
@@ -32,16 +32,15 @@ def fault_cost(lexicon: Lexicon, source: str, output: str) -> float:
 
 
 def features(sentence: ModelOutput, lexicon: Lexicon) -> tuple[float, ...]:
-    """A constant; the pieces' mean probability; how rare the source's words are; whether a word
-    that is nearly always translated is dropped; the share of invented words; and how much shorter
-    than the source the output is."""
+    """A constant; the pieces' mean probability; how rare the source's words are; the shares of
+    words that are dropped and invented; and how much shorter than the source the output is."""
     source, output = words_of(sentence.source), words_of(sentence.text)
-    _, invented, gravest = lexicon.faults(source, output)
+    dropped, invented, _ = lexicon.faults(source, output)
     return (
         1.0,
         sentence.mean_probability,
         lexicon.rarity(source),
-        gravest**4,
+        dropped / max(len(source), 1),
         invented / max(len(output), 1),
         min(math.log((len(sentence.text) + 5) / (len(sentence.source) + 5)), 0),
     )
@@ -50,8 +49,8 @@ def features(sentence: ModelOutput, lexicon: Lexicon) -> tuple[float, ...]:
 def confidence(conventions: Conventions, lexicon: Lexicon, sentence: ModelOutput) -> float:
     """The chrF to expect of `sentence`, from 0 to 1.
 
-    Digits that the source does not have are suspect, and so is a phrase for a lone word from a
-    model that never saw one.
+    A dropped number word is suspect. So are digits that the source does not have, and a phrase for
+    a lone word from a model that never saw one.
     """
     weights = conventions.confidence if len(conventions.confidence) == len(PRIOR) else PRIOR
     values = features(sentence, lexicon)
@@ -59,7 +58,12 @@ def confidence(conventions: Conventions, lexicon: Lexicon, sentence: ModelOutput
     expected = (1 + math.tanh(logit / 2)) / 2
     unsourced = _DIGIT.search(sentence.text) and not _DIGIT.search(sentence.source)
     padded = not lexicon.words and sentence.source.isalpha() and sentence.text.count(" ") > 1
-    suspect = (unsourced and conventions.copies_numbers) or (padded and conventions.stop)
+    miscounts = (
+        values[3] and lexicon.faults(*map(words_of, (sentence.source, sentence.text))).number
+    )
+    suspect = (
+        (unsourced and conventions.copies_numbers) or miscounts or (padded and conventions.stop)
+    )
     return min(expected, _SUSPECT) if suspect else expected
 
 

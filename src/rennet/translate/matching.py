@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from rennet.text.annotation import Match, Segment
 from rennet.text.casing import capitalised
 from rennet.text.preprocessing import Preprocessor
-from rennet.translate.memory import TranslationMemory
+from rennet.translate.memory import NEAR, TranslationMemory
 
 COUNT, LEAST = 4, 0.55  # matches that steer a search, and their least similarity
+CORRECTION = 0.5  # is added to the similarity of a near correction, whose wording is meant
 _LONGEST = 2000  # characters of a line
 
 
@@ -24,17 +25,15 @@ class Matcher:
 
         shared = self._entries(line) if len(segments) > 1 else []
         for segment in segments:
-            found = {
-                Match(
-                    *_cased_as(segment.source, pair),
-                    fuzz.ratio(segment.source.lower(), source.lower()) / 100,
-                )
-                for source, pair in [*self._entries(segment.source), *shared]
-            }
+            found = set()
+            for source, pair, is_correction in [*self._entries(segment.source), *shared]:
+                similarity = fuzz.ratio(segment.source.lower(), source.lower()) / 100
+                similarity += CORRECTION * (is_correction and similarity >= NEAR)
+                found.add(Match(*_cased_as(segment.source, pair), similarity))
             ranked = sorted(found, key=lambda match: (-match.similarity, match))
             segment.matches = [match for match in ranked[:COUNT] if match.similarity >= LEAST]
 
-    def _entries(self, text: str) -> list[tuple[str, tuple[str, str]]]:
+    def _entries(self, text: str) -> list[tuple[str, tuple[str, str], bool]]:
         """Each segment of the nearest entries, with what the model would read and write for it."""
         found = []
         for match in self.memory.matches(text, COUNT, LEAST) if len(text) <= _LONGEST else ():
@@ -43,8 +42,14 @@ class Matcher:
             if len(sources) == 1 and len(targets) > 1:
                 targets = [match.text]
             if len(sources) == len(targets):
-                pairs = zip(sources, targets, strict=True)
-                found += [(own.source, self.preprocess.pair(own, target)) for own, target in pairs]
+                found += [
+                    (
+                        own.source,
+                        self.preprocess.pair(own, target),
+                        match.source in self.memory.corrected,
+                    )
+                    for own, target in zip(sources, targets, strict=True)
+                ]
         return found
 
 

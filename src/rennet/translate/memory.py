@@ -28,12 +28,17 @@ class TranslationMemory:
     Threads may look up while one adds.
     """
 
-    def __init__(self, entries: Corpus | None = None) -> None:
+    def __init__(
+        self, entries: Corpus | None = None, corrections: Sequence[tuple[str, str]] = ()
+    ) -> None:
+        """`corrections` are those that a model was adapted to. The user's entries are later."""
         self._targets: dict[str, str] = {}  # by the plain spelling of the source
         self._contexts: dict[str, str] = {}  # of those entries, where they have one
         self._rivals: dict[tuple[str, str], str] = {}  # the others, by source and context
         self._sources: list[str] = []
+        self.corrected: set[str] = set()  # the sources that `add` gave
         self._index, self._lock = _Index([]), threading.Lock()
+        self.corrected |= {self._enter(*pair, "") for pair in corrections}
         if entries:
             for entry in zip(entries.sources, entries.targets, entries.contexts, strict=True):
                 self._enter(*entry)
@@ -45,6 +50,7 @@ class TranslationMemory:
         """A correction, which holds in every context."""
         with self._lock:
             key = self._enter(source, target, "")
+            self.corrected.add(key)
             self._rivals = {each: text for each, text in self._rivals.items() if each[0] != key}
 
     def _enter(self, source: str, target: str, context: str) -> str:

@@ -22,6 +22,7 @@ from rennet.text.annotation import (
 )
 from rennet.text.casing import Truecaser
 from rennet.text.copies import Copies
+from rennet.text.lexicon import words_of
 from rennet.text.numbers import NumberFormats
 from rennet.text.postprocessing import Postprocessor, as_it_stands
 from rennet.text.preprocessing import Preprocessor
@@ -39,6 +40,8 @@ from rennet.translate.strangeness import NOTE, Strangeness
 _AT_A_TIME = 2000  # texts or segments whose hypotheses are held at once
 
 _VERY_NEAR = 0.9  # such a match knows a lone word better than the lexicon
+_MISLED = 0.4  # in dropped and invented words
+_LOOSENING = (0, 0.25, 1)  # is taken off the similarity of matches that mislead; 1 silences them
 _ORIGINS: tuple[Origin, ...] = ("model", "near match", "memory")  # a text has its weakest
 _SURROGATE = regex.compile(r"\p{Cs}")
 _RESERVED = regex.compile(f"[{RESERVED}]+")
@@ -78,7 +81,11 @@ class Pipeline:
         pairs = zip(terms.sources, terms.targets, strict=True) if terms else ()
         listed = Glossary(pairs, any_case=conventions.source_case != "kept") if terms else None
         self.annotator = Annotator(
-            saved, truecaser, self.preprocess, listed, TranslationMemory(known)
+            saved,
+            truecaser,
+            self.preprocess,
+            listed,
+            TranslationMemory(known, saved.lexicon.corrections),
         )
         formats = NumberFormats(*(manifest.languages if sentences else (None, None)))
         self._postprocess = Postprocessor(conventions, truecaser, formats, sentences=sentences)
@@ -135,7 +142,7 @@ class Pipeline:
             return
         if not prefix:
             self._ask_lexicon(searched, options)
-        self._try_without_memory(list(filter(self._checks.is_misled, searched)), options, prefix)
+        self._loosen([each for each in searched if each.matches], options, prefix)
         failed = [each for each in searched if self._checks.fails(each)]
         self._translate_asides(failed, options)
         for segment in failed:
@@ -231,15 +238,25 @@ class Pipeline:
                 _filled(span, drafts[span]) if span in drafts else span for span in segment.spans
             )
 
-    def _try_without_memory(
-        self, segments: Sequence[Segment], options: Options, prefix: str
-    ) -> None:
-        """Where a match may have misled the model, as one that lacks a negation would."""
-        unsteered = [replace(segment, matches=()) for segment in segments]
-        self._search(unsteered, options, prefix)
-        for segment, second in zip(segments, unsteered, strict=True):
-            if self._checks.mends(second.outputs[0], segment.outputs[0]):
-                segment.matches, segment.outputs = (), second.outputs
+    def _loosen(self, segments: Sequence[Segment], options: Options, prefix: str) -> None:
+        """Give the matches ever less say where they mislead, as one that lacks a negation would."""
+        for less in _LOOSENING:
+            segments = [s for s in segments if self._checks.misled(s, s.outputs[0]) > _MISLED]
+            segments = list(filter(_repeats_its_match, segments)) if less == 1 else segments
+            looser = [
+                replace(
+                    s,
+                    matches=[m._replace(similarity=min(m.similarity, 1) - less) for m in s.matches],
+                )
+                for s in segments
+            ]
+            self._search(looser, options, prefix)
+            for segment, again in zip(segments, looser, strict=True):
+                first, second = (
+                    self._checks.misled(segment, s.outputs[0]) for s in (segment, again)
+                )
+                if second < first - _MISLED:
+                    segment.outputs = again.outputs
 
     def _ask_lexicon(self, segments: Sequence[Segment], options: Options) -> None:
         """For a word alone, the corpus's own translation beats a guess."""
@@ -280,6 +297,11 @@ def open_pipeline(
     saved = open_ensemble(path, reverse=reverse)
     raw = RawTranslator.open(*saved, engine=engine, threads=threads, device=device, exact=exact)
     return Pipeline(saved[0], raw, glossary=glossary, memory=memory)
+
+
+def _repeats_its_match(segment: Segment) -> bool:
+    written = segment.outputs[0].written
+    return written is not None and words_of(written.text) == words_of(segment.matches[0].text)
 
 
 def _is_near(segment: Segment, similarity: float) -> bool:

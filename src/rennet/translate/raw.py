@@ -114,6 +114,9 @@ class RawTranslator:
                 partial(self._cost, cost, s, p[1]) for s, p in zip(sources, pointed, strict=True)
             )
             inputs = [each._replace(cost=its) for each, its in zip(inputs, costs, strict=True)]
+            for row, own in enumerate(matches or ()):
+                if own and own[0].similarity > 1:  # a correction, whose new wording is no fault
+                    inputs[row] = inputs[row]._replace(cost=None)
         outputs: list[list[ModelOutput]] = [[] for _ in sources]
 
         def decode(rows: list[int]) -> None:

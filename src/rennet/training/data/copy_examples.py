@@ -6,9 +6,7 @@ placeholders, tags and emoji stand in real text. Some are set in brackets or quo
 
 import random
 import string
-from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import regex
@@ -35,7 +33,7 @@ def copy_examples(corpus: LinkedCorpus, seed: int) -> list[Pair]:
     chance = random.Random(seed)
     count = min(int(COPY_SHARE * len(corpus.pairs)), _MAX_EXAMPLES)
     pairs = corpus.pairs[: max(_SAMPLE, 2 * count)]
-    numerals = _numerals(pairs)
+    numerals = corpus.numerals
     linked = [(pair, links) for pair in pairs if (links := _links_of(pair, numerals))]
     if not linked:
         return []
@@ -56,16 +54,6 @@ def _titled(pair: LinkedPair) -> list[tuple[LinkedPair, list[_Link]]]:
         return []
     links = (link for link in _links_of(pair, set()) if link.kind == "name")
     return [(pair, [link]) for link in links if link.source[0] == title.end()]
-
-
-def _numerals(pairs: Sequence[LinkedPair]) -> set[str]:
-    """Number words such as "three", known by the words that follow both them and digits."""
-    bigrams = [bigram for pair in pairs for bigram in pairwise(map(str.lower, pair.source_words))]
-    as_first, as_second = (Counter(bigram[side] for bigram in bigrams) for side in (0, 1))
-    after_digits = Counter(second for first, second in bigrams if first[0].isdigit())
-    counted = {word for word, n in after_digits.items() if n > max(2, as_second[word] / 30)}
-    counting = Counter(first for first, second in bigrams if second in counted)
-    return {word for word, n in counting.items() if n > max(4, as_first[word] / 5)}
 
 
 def _links_of(pair: LinkedPair, numerals: set[str]) -> list[_Link]:

@@ -4,12 +4,12 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import regex
 
-from rennet.text.lexicon import LINKED_WORD, STEM, Headword, Lexicon, Stems
+from rennet.text.lexicon import LINKED_WORD, NUMERAL, STEM, Headword, Lexicon, Stems
 from rennet.text.writing import plain
 from rennet.tokens.ragged import Ragged
 from rennet.tokens.word_links import UNLINKED, find_links
@@ -18,7 +18,9 @@ Pair = tuple[str, str]
 Range = tuple[int, int]  # of characters
 
 _MOST_CHARACTERS = 5_000_000  # of the sources; a larger corpus is sampled
+_NUMERAL_SAMPLE = 30_000  # pairs
 _THRESHOLD = 0.3
+_MOSTLY_LINKED = 0.8
 _PARTNER_SHARE = 0.03  # of the occurrences of either stem
 _OCCURRENCES = 40  # of a word that vote on its translation: those in the shortest pairs
 _ALONE, _LONGEST = 10, 3  # the votes of a pair whose source is one word, and its target's words
@@ -79,11 +81,18 @@ class LinkedCorpus:
         )
 
     @cached_property
+    def numerals(self) -> set[str]:
+        return _numerals(self.pairs[:_NUMERAL_SAMPLE])
+
+    @cached_property
     def lexicon(self) -> Lexicon:
         links = self._links
         back = {(target, source): count for (source, target), count in links.items()}
         sources, targets = self._counts
         stems = _stems(links, sources, targets), _stems(back, targets, sources)
+        for stem in sorted(word[:STEM] for word in self.numerals if word.isalpha()):
+            if stems[0].get(stem, (0, ""))[0] > _MOSTLY_LINKED:
+                stems[0][stem] = NUMERAL, stems[0][stem][1]
         return Lexicon(dict(self._headwords()), *stems)
 
     def _headwords(self) -> dict[str, Headword]:
@@ -170,3 +179,13 @@ def _spellings(rows: Iterable[list[str]]) -> dict[str, str]:
         opening.update(row[:1])
     usual = {word.lower(): word.lower() if word.istitle() else word for word in sorted(opening)}
     return usual | {word.lower(): word for word, _ in reversed(inner.most_common())}
+
+
+def _numerals(pairs: Sequence[LinkedPair]) -> set[str]:
+    """Number words such as "three", known by the words that follow both them and digits."""
+    bigrams = [bigram for pair in pairs for bigram in pairwise(map(str.lower, pair.source_words))]
+    as_first, as_second = (Counter(bigram[side] for bigram in bigrams) for side in (0, 1))
+    after_digits = Counter(second for first, second in bigrams if first[0].isdigit())
+    counted = {word for word, n in after_digits.items() if n > max(2, as_second[word] / 30)}
+    counting = Counter(first for first, second in bigrams if second in counted)
+    return {word for word, n in counting.items() if n > max(4, as_first[word] / 5)}

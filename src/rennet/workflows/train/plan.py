@@ -76,7 +76,7 @@ def choose_recipe(
         _within_reach(each, rule, (pairs or len(split.train)) / len(split.train))
         for each in additions
     )
-    settings = request.settings_over(rule.settings)
+    settings = request.settings_over(rule.settings, correcting=split.train is split.dev)
     return Plan(rule, settings, whole, spent if budget.minutes else 0.0, pairs, used)
 
 

@@ -43,6 +43,8 @@ _ADAPTING: Layer = {
     "recipe": {"learning_rate": 0.003, "muon_rate": 0.004, "warmup_steps": 10, "primed": False}
 }
 _FEW_PAIRS, _FEWEST_REHEARSED = 200, 3000
+# A few pairs are remembered whole, so the weights need only lean towards them.
+_CORRECTING: Layer = {"recipe": {"learning_rate": 0.0005, "muon_rate": 0.0005}}
 _ADAPTABLE = {"dropout", "dropout_on", "dropout_mask"}
 
 Config = str | PathLike[str] | Mapping[str, Any]
@@ -69,11 +71,11 @@ class TrainingRequest:
         """The preset and the overrides alone. Bad settings are refused before any data is read."""
         return self.settings_over({})
 
-    def settings_over(self, recipe: Layer) -> Settings:
+    def settings_over(self, recipe: Layer, *, correcting: bool = False) -> Settings:
         """The overrides, laid over the preset or the --init model, laid over `recipe`."""
         if self.init is None:
             return resolve(self.overrides, recipe)
-        return _adapted(self.init.manifest.settings, self.overrides, recipe)
+        return _adapted(self.init.manifest.settings, self.overrides, recipe, correcting)
 
     def read(self, text: Text, progress: Callable[[int], None] | None = None) -> RawPairs:
         def as_in_tutorial(source: str, target: str) -> tuple[str, str] | None:
@@ -156,10 +158,12 @@ def _is_same_job(base: Manifest, corpus: Corpus) -> bool:
     return base.job == "sentences" and not differs
 
 
-def _adapted(old: Settings, overrides: Layer, ruled: Layer) -> Settings:
+def _adapted(old: Settings, overrides: Layer, ruled: Layer, correcting: bool) -> Settings:
     """The shape and the text settings of the --init model, with a gentler recipe."""
     own = {name: overrides.get(name, {}) for name in ("recipe", "search")}
-    gentler = merge({"recipe": ruled.get("recipe", {})}, _ADAPTING)
+    gentler = merge(
+        {"recipe": ruled.get("recipe", {})}, _ADAPTING, _CORRECTING if correcting else {}
+    )
     recipe = resolve({"preset": old.preset} | own, gentler).recipe
     kept = old.model_dump() | {"recipe": recipe.model_dump(exclude_unset=True)}
     asked = merge(kept, overrides)

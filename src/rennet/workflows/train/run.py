@@ -196,8 +196,12 @@ class TrainingRun:
         manifest, init = start.manifest, self.request.init
         made_up, lexicon = made_up_pairs(split.train, manifest)
         if writer and lexicon and "lexicon" not in manifest.files:
-            lexicon = init.lexicon.extended(lexicon) if init else lexicon
+            if init:  # where the base has none, that of the new pairs would doubt all else
+                lexicon = init.lexicon.extended(lexicon) if init.lexicon.words else init.lexicon
             lexicon = materials.lexicon(lexicon, additions, manifest.additions)
+            if not manifest.run.holds_out:
+                pairs = zip(split.train.sources, split.train.targets, strict=True)
+                lexicon = replace(lexicon, corrections=[*lexicon.corrections, *pairs])
             writer.save_file("lexicon", ".json", bytes(lexicon))
         mixture = make_examples(
             split.train,
