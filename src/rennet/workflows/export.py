@@ -1,7 +1,8 @@
-"""A model as files that other programs can run: two ONNX graphs, vocabularies, a description."""
+"""A model as ONNX graphs that other programs can run, or as a web page."""
 
+import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,11 @@ from rennet.tokens.preparation import PLAIN_TWINS
 from rennet.tokens.reserved import END, PAD, POINTERS, SLOTS, UNKNOWN
 from rennet.tokens.tokenizer import NAME_OR_NUMBER
 from rennet.translate.raw import EXTRA_PIECES
+from rennet.web.site import site_files
 
 VERSION = 1  # of the description, and of the graphs' inputs and outputs
 DESCRIPTION = "description.json"
+_WRITTEN = "exported.json"  # the checksums of the files that a web export has written
 
 _MEANINGS = {
     "source": "pieces, each sentence followed by the end mark and then padding",
@@ -39,8 +42,7 @@ _MEANINGS = {
 
 
 def export(saved: SavedModel, output: Path) -> None:
-    if output.exists() and (not output.is_dir() or any(output.iterdir())):
-        raise Error(f"{output} already holds something. Give -o a new or empty folder.")
+    _require_empty(output)
     config = saved.manifest.settings.model
     graphs = {
         "start": start_graph(config, saved.weights),
@@ -52,6 +54,51 @@ def export(saved: SavedModel, output: Path) -> None:
         f"target{saved.target.suffix}": saved.target.data,
         DESCRIPTION: json.dumps(description, indent=2).encode() + b"\n",
     }
+    _write(output, files)
+
+
+def export_web(directions: Sequence[SavedModel], output: Path) -> None:
+    """It may take an earlier web export's place. Files that someone added or edited are kept."""
+    earlier = _earlier_files(output)
+    files = site_files(directions)
+    for name in files:
+        if name not in earlier and ((output / name).exists() or (output / name).is_symlink()):
+            raise Error(
+                f"{output / name} is not as an export left it, and would be lost. "
+                "Move it away, or give -o a new folder."
+            )
+    checksums = [[name, _checksum(data)] for name, data in files.items()]
+    # Both exports are on record meanwhile, so that one which is cut short can be run again.
+    _write(output, {_WRITTEN: json.dumps([*earlier.items(), *checksums]).encode()} | files)
+    for name in earlier.keys() - files.keys():
+        (output / name).unlink()
+    _write(output, {_WRITTEN: json.dumps(checksums).encode()})
+
+
+def _earlier_files(output: Path) -> dict[str, str]:
+    """Those that are still as a web export wrote them, with their checksums."""
+    try:
+        if (output / _WRITTEN).is_symlink():
+            raise FileNotFoundError
+        written = {(name, digest) for name, digest in json.loads((output / _WRITTEN).read_bytes())}
+    except (FileNotFoundError, NotADirectoryError, ValueError, TypeError):
+        _require_empty(output)
+        return {}
+    names = {name for name, _ in written}
+    paths = (p for p in output.iterdir() if p.name in names and p.is_file() and not p.is_symlink())
+    return dict({(path.name, _checksum(path.read_bytes())) for path in paths} & written)
+
+
+def _checksum(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _require_empty(output: Path) -> None:
+    if output.exists() and (not output.is_dir() or any(output.iterdir())):
+        raise Error(f"{output} already holds something. Give -o a new or empty folder.")
+
+
+def _write(output: Path, files: dict[str, bytes]) -> None:
     output.mkdir(parents=True, exist_ok=True)
     for name, data in files.items():
         with atomic_write(output / name) as file:

@@ -1,0 +1,35 @@
+// Keeping the page and its model on the device, with `service-worker.js`.
+
+import { byId } from "./elements.js";
+
+/** The browser looks for a newer export on each visit. @param {() => void} replaced is called once there is one */
+export function watchForUpdate(replaced) {
+  if (navigator.serviceWorker?.controller) navigator.serviceWorker.oncontrollerchange = replaced;
+}
+
+/** The files that the page has loaded go into the cache, so that none is downloaded twice. @param {Files} files */
+export async function keepOffline(files) {
+  try {
+    if (!navigator.serviceWorker.controller) {
+      const cache = await caches.open(`rennet ${new URL(".", location.href)}`);
+      await Promise.all(
+        Object.entries(files).map(([name, bytes]) => cache.put(name, new Response(bytes))),
+      );
+      await activated(await navigator.serviceWorker.register("service-worker.js"));
+    }
+    byId("offline").textContent =
+      "It now works without a connection. Add it to your home screen from the browser’s menu.";
+  } catch {
+    byId("offline").textContent = "This browser cannot keep it for use without a connection.";
+  }
+}
+
+/** @param {ServiceWorkerRegistration} registration */
+const activated = ({ installing }) =>
+  new Promise((resolve, reject) => {
+    if (!installing) return resolve(null);
+    installing.onstatechange = () => {
+      if (installing.state === "activated") resolve(null);
+      if (installing.state === "redundant") reject();
+    };
+  });

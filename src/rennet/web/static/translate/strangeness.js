@@ -1,0 +1,52 @@
+// Telling junk, and text in another language, from the source language.
+
+import { after, isAlpha, isDigit, size, split, sum } from "../python/builtins.js";
+import { numbers, patterns } from "../python/constants.js";
+import { spaced } from "../text/writing.js";
+import { meanProbability } from "./confidence.js";
+
+const { _UNSPELT, _UNSURE, _SOME_UNKNOWN, _MOST_UNKNOWN } = numbers("translate.strangeness");
+const { LINKED_WORD } = patterns("text.lexicon");
+
+export class Strangeness {
+  /**
+   * @param {Conventions} conventions @param {import("../tokens/tokenizer.js").Tokenizer} tokenizer
+   * @param {import("../text/lexicon.js").Lexicon} lexicon
+   */
+  constructor(conventions, tokenizer, lexicon) {
+    const letters = new Set(
+      [...conventions.characters].filter(isAlpha).map((each) => each.toLowerCase()),
+    );
+    this.tokenizer = tokenizer;
+    this.lexicon = lexicon;
+    this.common = new Set(split(conventions.words.toLowerCase()));
+    this.letterCost = Math.log(Math.max(letters.size, 30));
+    this.applies = letters.size > 0 && tokenizer.source.cut === "subwords";
+  }
+
+  /** Names and numbers belong to no language. @param {import("../text/annotation.js").ModelOutput} written */
+  isStrange(written) {
+    const words = (this.applies ? LINKED_WORD.findall(written.source) : [])
+      .filter((word, n) => !n || word === word.toLowerCase())
+      .map((word) => word.toLowerCase())
+      .filter((word) => !isDigit(after(word)) && spaced(after(word)));
+    const unknown = sum(words.map((word) => !this.isKnown(word))) / Math.max(words.length, 1);
+    if (unknown < _SOME_UNKNOWN) return false;
+    const text = words.join(" ");
+    if (size(text) === 1) return text !== text.toUpperCase();
+    const [own, length] = [cost(this.tokenizer.source, text), size(text) + 1];
+    const chance = length ** -0.5;
+    if (cost(this.tokenizer.target, text) < 0.9 * (1 - chance) * own) return true;
+    const isJunk = own > (0.95 + 1.2 * chance) * length * this.letterCost;
+    return isJunk && unknown > _MOST_UNKNOWN && meanProbability(written) < _UNSURE;
+  }
+
+  /** @param {string} word */
+  isKnown(word) {
+    return this.common.has(word) || (size(word) > 1 && Boolean(this.lexicon.lookUp(word)));
+  }
+}
+
+/** In nats. @param {import("../tokens/vocabulary.js").Vocabulary} vocabulary @param {string} text */
+const cost = (vocabulary, text) =>
+  vocabulary.encode(text).length * Math.log(Math.max(vocabulary.units.length - _UNSPELT, 30));

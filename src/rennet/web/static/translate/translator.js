@@ -1,0 +1,64 @@
+// The directions of an export, each opened from its files when it is first used.
+
+import { Ensemble } from "../engines/ensemble.js";
+import { Pipeline } from "./pipeline.js";
+
+export class Translator {
+  /** @type {Map<number, Pipeline>} */
+  pipelines = new Map();
+  /** By the names of their files, since two directions may share their networks. @type {Map<string, Ensemble>} */
+  engines = new Map();
+
+  /** @param {Direction[]} directions @param {Files} files */
+  constructor(directions, files) {
+    this.directions = directions;
+    this.files = files;
+  }
+
+  /** @param {number} direction @param {string} text */
+  async translate(direction, text) {
+    const pipeline = this.pipelines.get(direction) ?? (await this.open(this.directions[direction]));
+    this.pipelines.set(direction, pipeline);
+    return pipeline.draft(text);
+  }
+
+  /** @param {Direction} direction */
+  async open({ text, members }) {
+    /** @type {TextData} */
+    const model = JSON.parse(new TextDecoder().decode(await inflated(this.files[text])));
+    /** @param {string[]} names */
+    const graphs = (...names) =>
+      Promise.all(names.map((name) => inflated(this.files[name]).then(interleaved)));
+    const key = JSON.stringify(members);
+    const engine =
+      this.engines.get(key) ??
+      new Ensemble(
+        await Promise.all(members.map(({ start, step }) => graphs(start, step))),
+        model.target.units.length,
+      );
+    this.engines.set(key, engine);
+    return new Pipeline(model, engine);
+  }
+}
+
+/** @param {Uint8Array<ArrayBuffer>} file */
+async function inflated(file) {
+  const stream = new ReadableStream({
+    start(source) {
+      source.enqueue(file);
+      source.close();
+    },
+  });
+  return new Uint8Array(
+    await new Response(stream.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer(),
+  );
+}
+
+/** The reverse of `_by_planes` in `web/description.py`. @param {Uint8Array} planes */
+function interleaved(planes) {
+  const bytes = new Uint8Array(planes.length);
+  for (let plane = 0, from = 0; plane < 4; plane++) {
+    for (let at = plane; at < bytes.length; at += 4) bytes[at] = planes[from++];
+  }
+  return bytes;
+}
