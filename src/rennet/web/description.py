@@ -98,7 +98,6 @@ def _text(saved: SavedModel) -> dict[str, Any]:
         "conventions": manifest.conventions.model_dump(),
         "search": manifest.settings.search.model_dump(),
         "text": manifest.settings.text.model_dump(),
-        "tag": [],
         "source": _vocabulary(saved.source),
         "target": _vocabulary(saved.target),
         "lexicon": asdict(saved.lexicon),

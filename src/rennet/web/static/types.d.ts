@@ -73,6 +73,7 @@ interface LexiconData {
   words: Record<string, [spelling: string, seen: number, translation: string, chance: number]>;
   source_stems: Record<string, [weight: number, partners: string]>;
   target_stems: Record<string, [weight: number, partners: string]>;
+  terms: Record<string, [source: string, target: string][]>;
 }
 
 /** How a language writes a long number, with a 1 for each digit, and its decimal point. */
@@ -105,8 +106,7 @@ interface TextData {
   doubt: number;
   conventions: Conventions;
   search: Search;
-  text: { preparation: "none" | "tutorial"; fold: string; copying: boolean };
-  tag: number[];
+  text: { preparation: "none" | "tutorial"; fold: string; copying: boolean; truecasing: boolean };
   source: VocabularyData;
   target: VocabularyData;
   lexicon: LexiconData;

@@ -48,7 +48,7 @@ export class Span {
   }
 
   get wordlike() {
-    return this.kind === "word" || this.kind === "foreign";
+    return ["word", "foreign", "term"].includes(this.kind);
   }
 
   get isTag() {

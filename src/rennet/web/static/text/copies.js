@@ -73,7 +73,9 @@ export class Copies {
     const [span, unit] = [new Span(match.start, match.text, "word"), match.group("unit")];
     if (!unit) return { span, forms: [] };
     const figure = [...digits(match.group("number"))].join("[\\s.,’]?");
-    const spelt = this.truecaser.isOrdinary(unit) ? `|${anyCase(unit[0])}\\p{L}{3,}` : "";
+    const spelt = this.truecaser.isOrdinary(unit)
+      ? `|${[...unit].map((each) => `${anyCase(each)}\\p{L}*`).join("")}`
+      : "";
     return {
       span,
       forms: [String.raw`(?<!\d)${figure}[\s\-]?(?:${escape(unit)}${spelt})(?!\p{LC})`],

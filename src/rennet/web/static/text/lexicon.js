@@ -26,6 +26,11 @@ export class Lexicon {
     return row && { spelling: row[0], seen: row[1], translation: row[2], chance: row[3] };
   }
 
+  /** The dictionary's terms that may be there, by their first word. @param {string} text */
+  termsIn(text) {
+    return [...new Set(wordsOf(text))].flatMap((word) => entry(this.data.terms, word) ?? []);
+  }
+
   /** From 0 where all are common, to 1 where the corpus has none of them. @param {string[]} words */
   rarity(words) {
     const counts = words
@@ -59,6 +64,6 @@ export class Lexicon {
     const invented = answered(written, read, this.data.target_stems).map(
       (stem) => stem.weight * Math.max(stem.times - stem.causes, 0),
     );
-    return { dropped: sum(dropped), invented: sum(invented) };
+    return { dropped: sum(dropped), invented: sum(invented), gravest: Math.max(0, ...dropped) };
   }
 }

@@ -7,6 +7,8 @@ import {
   count,
   isAlnum,
   isAlpha,
+  isLower,
+  isUpper,
   pairwise,
   size,
   split,
@@ -15,6 +17,7 @@ import {
 import { patterns, strings, tables } from "../python/constants.js";
 import { escape } from "../python/pattern.js";
 import { fill } from "./annotation.js";
+import { capitalised } from "./casing.js";
 import { Alignment, insert, wordsIn } from "./placement.js";
 import { inOrder } from "./spans.js";
 import { oneLine, spaced } from "./writing.js";
@@ -24,10 +27,11 @@ import { oneLine, spaced } from "./writing.js";
  * @import { ModelInput, ModelOutput, Output, Segment, Span } from "./annotation.js"
  */
 
-const { _SPACED_SIGN, _GLUED, _CLOSED, _STOPPED, _AMOUNT, _PHRASE_LOOP, _LETTER_LOOP } =
+const { _SPACED_SIGN, _GLUED, _CLOSED, _STOPPED, _SPACES, _AMOUNT, _PHRASE_LOOP, _LETTER_LOOP } =
   patterns("text.postprocessing");
 const { _NARROW } = tables("text.postprocessing");
 const { SIGN } = patterns("text.annotation");
+const { LETTER } = patterns("text.writing");
 const { HOLE, SLOTS } = strings("tokens.reserved");
 
 export class Postprocessor {
@@ -37,6 +41,7 @@ export class Postprocessor {
    */
   constructor({ conventions, sentences }, truecaser, formats) {
     this.spacedMarks = conventions.spaced_marks;
+    this.opensWithCapital = conventions.target_case === "usual";
     this.sentences = sentences;
     this.truecaser = truecaser;
     this.formats = formats;
@@ -49,7 +54,8 @@ export class Postprocessor {
    */
   run(segment, given, written, confidence) {
     const bare = withoutSpareSigns(oneLine(written.text), given.signs).trim();
-    const whole = given.signs.length ? _GLUED.sub(bare, () => " ") : bare;
+    const parted = given.signs.length ? _GLUED.sub(bare, () => " ") : bare;
+    const whole = this.sentences ? _SPACES.sub(parted, () => " ") : parted;
     const cut = this.sentences ? withoutLoops(whole, given.text) : whole;
     const closed = ended(
       this.formats.localised(cut, segment.source),
@@ -61,7 +67,7 @@ export class Postprocessor {
       given,
       written,
     );
-    const texts = this.texts(spans, segment.source);
+    const texts = this.texts(spans, signed, segment.source);
     return {
       text: fill(signed, texts),
       confidence: confidence * (whole ? size(cut) / size(whole) : 0) * shareTranslated(segment),
@@ -72,18 +78,23 @@ export class Postprocessor {
   /** The output of a segment that has no word to translate. @param {Segment} segment @returns {Output} */
   withoutModel(segment) {
     const { source, masked, spans } = segment;
-    const text = fill(this.formats.localised(masked, source), this.texts(spans, source));
+    const text = fill(this.formats.localised(masked, source), this.texts(spans, masked, source));
     return { text, confidence: shareTranslated(segment) };
   }
 
-  /** An amount such as 3,5 °C is protected for its unit, and not for its separator.
-   * @param {Span[]} spans @param {string} source */
-  texts(spans, source) {
-    return spans.map(({ kind, text, source: own }) =>
-      kind === "word" && text === own && _AMOUNT.fullmatch(text)
-        ? this.formats.localised(text, source)
-        : text,
-    );
+  /**
+   * An amount such as 3,5 °C gets the target's separator, and a term that opens a sentence a capital.
+   * @param {Span[]} spans @param {string} signed @param {string} source
+   */
+  texts(spans, signed, source) {
+    const opens =
+      this.opensWithCapital && SIGN.match(signed) && isUpper(LETTER.search(source)?.text ?? "");
+    return spans.map(({ kind, text, source: own }, n) => {
+      if (kind === "word" && text === own && _AMOUNT.fullmatch(text))
+        return this.formats.localised(text, source);
+      const isTranslated = kind === "term" && text.toLowerCase() !== own.toLowerCase();
+      return !n && opens && isTranslated && isLower(text) ? capitalised(text) : text;
+    });
   }
 
   /**

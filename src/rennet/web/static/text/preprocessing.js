@@ -10,9 +10,10 @@ import {
   split,
 } from "../python/builtins.js";
 import { patterns, strings } from "../python/constants.js";
+import { mask } from "./annotation.js";
 import { spaced } from "./writing.js";
 
-/** @import { ModelInput, Segment, Span } from "./annotation.js" */
+/** @import { ModelInput, Span } from "./annotation.js" */
 
 const { _OPEN_ENDING, _LONE_WORD, _TITLED } = patterns("text.preprocessing");
 const { ENDED } = patterns("text.writing");
@@ -28,8 +29,9 @@ export class Preprocessor {
   }
 
   /** With the usual capitals, a full stop, and a slot or nothing for each span.
-   * @param {Segment} segment @returns {ModelInput} */
-  run({ source, masked, spans }) {
+   * @param {string} source @param {Span[]} spans @returns {ModelInput} */
+  run(source, spans) {
+    const masked = mask(source, spans);
     const alone = !spans.length && this.loneWord(source);
     if (alone) return alone;
     const [usual, casing] = this.truecaser.remove(masked);

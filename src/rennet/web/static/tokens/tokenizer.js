@@ -1,6 +1,6 @@
 // A source as the model reads it, with the pointers that let it copy a word.
 
-import { after, isUpper } from "../python/builtins.js";
+import { after, isTitle, isUpper } from "../python/builtins.js";
 import { patterns, strings, tables } from "../python/constants.js";
 import { openVocabulary } from "./vocabulary.js";
 
@@ -10,12 +10,10 @@ const { NAME_OR_NUMBER } = patterns("tokens.tokenizer");
 
 export class Tokenizer {
   /** @param {TextData} model */
-  constructor({ source, target, text, tag }) {
+  constructor({ source, target, text }) {
     this.source = openVocabulary(source);
     this.target = openVocabulary(target);
     this.text = text;
-    /** The pieces before a source, which choose the direction. */
-    this.tag = tag;
   }
 
   /** @param {string} source @returns {[text: string, copies: Map<string, string>]} */
@@ -28,9 +26,16 @@ export class Tokenizer {
       const isOnePiece = isUpper(after(word)) && this.source.numbers.has(SPACE_SIGN + word);
       if (isOnePiece || copies.size === POINTERS.length) return word;
       copies.set(POINTERS[copies.size], word);
-      return word + POINTERS[copies.size - 1];
+      return this.truecased(word) + POINTERS[copies.size - 1];
     });
     return [pointed, copies];
+  }
+
+  /** A common word before its pointer is read in lower case. @param {string} word */
+  truecased(word) {
+    const lower = word.toLowerCase();
+    const isCommon = lower.length === word.length && this.source.numbers.has(SPACE_SIGN + lower);
+    return this.text.truecasing && isCommon && isTitle(word) ? lower : word;
   }
 
   /** The target as the model writes it. @param {string} target @param {Map<string, string>} copies */

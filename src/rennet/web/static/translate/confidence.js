@@ -26,12 +26,12 @@ export const meanProbability = ({ logProbs }) => sum(logProbs.map(Math.exp)) / l
 /** @param {ModelOutput} written @param {Lexicon} lexicon */
 function features(written, lexicon) {
   const [source, output] = [wordsOf(written.source), wordsOf(written.text)];
-  const { dropped, invented } = lexicon.faults(source, output);
+  const { gravest, invented } = lexicon.faults(source, output);
   return [
     1,
     meanProbability(written),
     lexicon.rarity(source),
-    dropped / Math.max(source.length, 1),
+    gravest ** 4,
     invented / Math.max(output.length, 1),
     Math.min(Math.log((size(written.text) + 5) / (size(written.source) + 5)), 0),
   ];

@@ -15,6 +15,7 @@ import { lostMarks } from "../text/structure.js";
 import { oneLine, spaced } from "../text/writing.js";
 import { Tokenizer } from "../tokens/tokenizer.js";
 import { confidence, faultCost, loneWordAnswer } from "./confidence.js";
+import { addTerms, holds } from "./glossary.js";
 import { RawTranslator } from "./raw.js";
 import { Strangeness } from "./strangeness.js";
 
@@ -23,6 +24,9 @@ import { Strangeness } from "./strangeness.js";
 const { _LINE, _RESERVED } = patterns("translate.pipeline");
 const { LETTER, WIDE_MARK } = patterns("text.writing");
 const { HOLE } = strings("tokens.reserved");
+
+/** @param {Span} span */
+const isTerm = (span) => span.kind === "term";
 
 export class Pipeline {
   /** @param {TextData} model @param {import("../engines/ensemble.js").Ensemble} engine */
@@ -77,13 +81,13 @@ export class Pipeline {
 
   /** In a word list, only our own reserved characters are protected. @param {string} line */
   spans(line, everyMark = false) {
-    return (
+    const spans =
       this.finder?.find(line, everyMark) ??
-      _RESERVED.finditer(line).map((m) => new Span(m.start, m.text, "word"))
-    );
+      _RESERVED.finditer(line).map((m) => new Span(m.start, m.text, "word"));
+    return addTerms(line, spans, this.lexicon.termsIn(line));
   }
 
-  /** Names, numbers and marks are first left in place, and protected only if the output loses one.
+  /** Terms, names, numbers and marks are left in place, and protected if the output loses one.
    * @param {Segment} segment @returns {Output} */
   translateSegment(segment) {
     this.translateAsides(segment);
@@ -93,19 +97,22 @@ export class Pipeline {
     ) {
       return this.postprocessor.withoutModel(segment);
     }
-    const given = this.preprocessor.run(segment);
+    const given = this.preprocessor.run(
+      segment.source,
+      segment.spans.filter((span) => !isTerm(span)),
+    );
     const first = this.search(segment, given);
     if (first.strange) return first;
     const best = this.askLexicon(segment, given) ?? first;
     if (!this.fails(segment, given, best.text)) return best;
     this.translateAsides(segment);
-    return this.search(segment, this.preprocessor.run(segment));
+    return this.search(segment, this.preprocessor.run(segment.source, segment.spans));
   }
 
   /** @param {Segment} segment @param {ModelInput} given @returns {Output} */
   search(segment, given) {
     const written = this.raw.translate(given.text);
-    if (this.strangeness.isStrange(written)) {
+    if (!segment.spans.some(isTerm) && this.strangeness.isStrange(written)) {
       return { ...this.postprocessor.withoutModel(segment), confidence: 0, strange: true };
     }
     return this.postprocessor.run(
@@ -135,14 +142,15 @@ export class Pipeline {
     );
   }
 
-  /** Whether the output lacks a name, a number or a mark. If so, the segment now protects them.
+  /** Whether the output lacks a term, name, number or mark. If so, the segment now protects them.
    * @param {Segment} segment @param {ModelInput} given @param {string} output */
   fails(segment, given, output) {
     const names = ["plain", "uncapitalised"].includes(given.casing.style);
     const lost = /[^']/.test(this.model.conventions.marks) && lostMarks(segment.source, output);
     if (lost) segment.spans = this.spans(segment.source, true);
     const copies = this.copies?.find(segment, output, names) ?? [];
-    if (!lost && intact(output, copies) && !invents(output, copies, segment.source)) return false;
+    const isWhole = !lost && holds(output, segment.spans.filter(isTerm)) && intact(output, copies);
+    if (isWhole && !invents(output, copies, segment.source)) return false;
     segment.protect(copies.map((copy) => copy.span));
     return true;
   }

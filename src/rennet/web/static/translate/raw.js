@@ -51,7 +51,7 @@ export class RawTranslator {
     const found = beamSearch(
       this.engine,
       {
-        source: [...tokenizer.tag, ...pieces, END],
+        source: [...pieces, END],
         limit: text.trim() && !forced ? limit : 0,
         prefix,
         ...signSets(tokenizer.text.copying ? SLOTS + POINTERS : "", text, copies),
@@ -60,9 +60,13 @@ export class RawTranslator {
       search,
     );
     const [read, written] = [spell(tokenizer.source.spell(text)), spelt(found.pieces)];
-    const rows = found.attention.map((row) => row.slice(tokenizer.tag.length));
+    const rows = found.attention;
+    const unpointed = [...copies].reduce(
+      (rest, [pointer, word]) => rest.replace(tokenizer.truecased(word) + pointer, word),
+      text,
+    );
     return {
-      source: read.text,
+      source: unpointed.length === read.text.length ? unpointed : read.text,
       text: written.text,
       logProbs: pairwise([...written.firsts, found.pieces.length]).map((run) =>
         sum(found.logProbs.slice(...run)),

@@ -30,8 +30,9 @@ export class Strangeness {
       .filter((word, n) => !n || word === word.toLowerCase())
       .map((word) => word.toLowerCase())
       .filter((word) => !isDigit(after(word)) && spaced(after(word)));
-    const unknown = sum(words.map((word) => !this.isKnown(word))) / Math.max(words.length, 1);
-    if (unknown < _SOME_UNKNOWN) return false;
+    const novelties = words.map((word) => this.novelty(word));
+    const unknown = sum(novelties) / Math.max(words.length, 1);
+    if (unknown < _SOME_UNKNOWN || !novelties.includes(1)) return false;
     const text = words.join(" ");
     if (size(text) === 1) return text !== text.toUpperCase();
     const [own, length] = [cost(this.tokenizer.source, text), size(text) + 1];
@@ -41,9 +42,10 @@ export class Strangeness {
     return isJunk && unknown > _MOST_UNKNOWN && meanProbability(written) < _UNSURE;
   }
 
-  /** @param {string} word */
-  isKnown(word) {
-    return this.common.has(word) || (size(word) > 1 && Boolean(this.lexicon.lookUp(word)));
+  /** 1 for a word that the corpus lacks. @param {string} word */
+  novelty(word) {
+    const seen = size(word) > 1 ? (this.lexicon.lookUp(word)?.seen ?? 0) : 0;
+    return this.common.has(word) ? 0 : (1 + seen) ** -0.5;
   }
 }
 

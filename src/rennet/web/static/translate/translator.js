@@ -6,8 +6,6 @@ import { Pipeline } from "./pipeline.js";
 export class Translator {
   /** @type {Map<number, Pipeline>} */
   pipelines = new Map();
-  /** By the names of their files, since two directions may share their networks. @type {Map<string, Ensemble>} */
-  engines = new Map();
 
   /** @param {Direction[]} directions @param {Files} files */
   constructor(directions, files) {
@@ -29,15 +27,8 @@ export class Translator {
     /** @param {string[]} names */
     const graphs = (...names) =>
       Promise.all(names.map((name) => inflated(this.files[name]).then(interleaved)));
-    const key = JSON.stringify(members);
-    const engine =
-      this.engines.get(key) ??
-      new Ensemble(
-        await Promise.all(members.map(({ start, step }) => graphs(start, step))),
-        model.target.units.length,
-      );
-    this.engines.set(key, engine);
-    return new Pipeline(model, engine);
+    const networks = await Promise.all(members.map(({ start, step }) => graphs(start, step)));
+    return new Pipeline(model, new Ensemble(networks, model.target.units.length));
   }
 }
 
