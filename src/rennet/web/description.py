@@ -61,6 +61,7 @@ def describe(saved: SavedModel, files: dict[str, bytes]) -> dict[str, Any]:
 
 def _by_planes(graph: bytes) -> bytes:
     """Every fourth byte together. The floats' exponents are then neighbours, and compress well."""
+    graph += bytes(-len(graph) % 4)
     return b"".join(graph[plane::4] for plane in range(4))
 
 

@@ -92,6 +92,13 @@ function matMul([a, { shape, data }]) {
 }
 
 /** @type {Operator} */
+function logistic([{ shape, data }]) {
+  const y = zeros(shape);
+  for (let n = 0; n < data.length; n++) y.data[n] = sigmoid(data[n]);
+  return y;
+}
+
+/** @type {Operator} */
 const softmax = ([x]) =>
   mapVectors(x, width(x), (from, to) => {
     const peak = highest(from);
@@ -151,7 +158,7 @@ function integerProduct([
 export const OPERATORS = {
   Abs: unary(Math.abs),
   Cos: unary(Math.cos),
-  Sigmoid: unary(sigmoid),
+  Sigmoid: logistic,
   Sin: unary(Math.sin),
   Tanh: unary(Math.tanh),
   Add: binary((a, b, y) => {

@@ -75,7 +75,8 @@ function message(bytes) {
       if (!(bytes[at++] & 128)) return value;
     }
   }
-  while (at < bytes.length) {
+  // No field starts with a zero, so those that fill up a file end its message.
+  while (bytes[at]) {
     const [key, value] = [varint(), varint()];
     (fields[key >> 3] ??= []).push(key & 7 ? bytes.subarray(at, (at += value)) : value);
   }

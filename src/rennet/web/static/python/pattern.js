@@ -1,5 +1,7 @@
 // A Python regular expression, as `web/patterns.py` rewrote it, with Python's ways to use it.
 
+import { after } from "./builtins.js";
+
 export class Match {
   /** @param {RegExpExecArray} found @param {PatternData["groups"]} groups */
   constructor(found, groups) {
@@ -28,42 +30,51 @@ export class Match {
 }
 
 export class Pattern {
+  /** Each is compiled when it is first used, since most never are. @type {Record<string, RegExp>} */
+  compiled = {};
+
   /** @param {PatternData} data */
   constructor(data) {
-    const { source, flags } = (this.data = data);
-    this.anywhere = new RegExp(source, `${flags}dg`);
-    this.here = new RegExp(source, `${flags}dy`);
-    this.whole = new RegExp(`(?:${source})$`, `${flags}dy`);
+    this.data = data;
   }
 
-  /** @param {RegExp} expression @param {string} text @param {number} start */
-  run(expression, text, start) {
+  /** @param {"anywhere" | "here" | "whole"} where @param {string} text @param {number} start */
+  run(where, text, start) {
+    const { source, flags, groups } = this.data;
+    const expression = (this.compiled[where] ??= new RegExp(
+      where === "whole" ? `(?:${source})$` : source,
+      flags + (where === "anywhere" ? "dg" : "dy"),
+    ));
     expression.lastIndex = start;
     const found = expression.exec(text);
-    return found && new Match(found, this.data.groups);
+    return found && new Match(found, groups);
   }
 
   /** @param {string} text */
   match(text, start = 0) {
-    return this.run(this.here, text, start);
+    return this.run("here", text, start);
   }
 
   /** @param {string} text */
   fullmatch(text) {
-    return this.run(this.whole, text, 0);
+    return this.run("whole", text, 0);
   }
 
   /** A pattern that runs backwards must end in `$`. @param {string} text */
   search(text, start = 0) {
     if (this.data.backwards) return this.match(text, text.length);
-    return this.run(this.anywhere, text, start);
+    return this.run("anywhere", text, start);
   }
 
   /** @param {string} text */
   finditer(text, start = 0, end = text.length) {
-    this.anywhere.lastIndex = start;
-    const found = text.slice(0, Math.max(end, 0)).matchAll(this.anywhere);
-    return Array.from(found, (each) => new Match(each, this.data.groups));
+    const part = text.slice(0, Math.max(end, 0));
+    const found = [];
+    for (let match; (match = this.run("anywhere", part, start));) {
+      found.push(match);
+      start = match.end + (match.text ? 0 : after(part, match.end).length || 1);
+    }
+    return found;
   }
 
   /** @param {string} text */

@@ -89,11 +89,10 @@ function candidates({ pieces }, { probabilities }, request, k) {
 function best(values, k) {
   /** @type {number[]} */
   const places = [];
-  for (let place = 0; place < values.length; place++) {
-    let at = places.length;
-    while (at && values[place] > values[places[at - 1]]) at--;
-    if (at < k) places.splice(at, 0, place);
-    if (places.length > k) places.pop();
+  for (let place = 0, least = -1; place < values.length; place++) {
+    if (values[place] <= least) continue;
+    places.splice(places.findLastIndex((each) => values[each] >= values[place]) + 1, 0, place);
+    if (places.length > k) least = values[places.splice(k)[0]];
   }
   return places;
 }

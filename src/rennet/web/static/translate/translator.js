@@ -47,9 +47,14 @@ async function inflated(file) {
 
 /** The reverse of `_by_planes` in `web/description.py`. @param {Uint8Array} planes */
 function interleaved(planes) {
-  const bytes = new Uint8Array(planes.length);
-  for (let plane = 0, from = 0; plane < 4; plane++) {
-    for (let at = plane; at < bytes.length; at += 4) bytes[at] = planes[from++];
+  const count = planes.length / 4;
+  const words = new Int32Array(count);
+  for (let n = 0; n < count; n++) {
+    words[n] =
+      planes[n] |
+      (planes[count + n] << 8) |
+      (planes[2 * count + n] << 16) |
+      (planes[3 * count + n] << 24);
   }
-  return bytes;
+  return new Uint8Array(words.buffer);
 }
