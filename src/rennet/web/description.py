@@ -6,6 +6,7 @@ import hashlib
 import unicodedata
 from collections import Counter
 from dataclasses import asdict
+from functools import cache
 from itertools import product
 from string import ascii_lowercase
 from typing import Any
@@ -47,7 +48,7 @@ def describe(saved: SavedModel, files: dict[str, bytes]) -> dict[str, Any]:
     return {
         "source": _language(manifest.source_language, saved.source),
         "target": _language(manifest.target_language, saved.target),
-        "keys": special_letters(manifest.conventions.characters or _spelling(saved.source)),
+        "keys": _special_letters(saved),
         "text": stored("text", as_json(_text(saved)).encode()),
         "members": [
             {
@@ -76,13 +77,14 @@ def _language(tag: str | None, vocabulary: Vocabulary) -> dict[str, str]:
     }
 
 
-def special_letters(characters: str) -> list[str]:
-    """The letters and accents that a plain Latin keyboard lacks, in lower case."""
+def _special_letters(saved: SavedModel) -> list[str]:
+    """The letters and accents that a plain Latin keyboard lacks, those in most pieces first."""
+    spelling = _spelling(saved.source)
+    characters = saved.manifest.conventions.characters or spelling
     letters = {each for each in characters if unicodedata.category(each)[0] in "LM"}
-    keys = {each.lower() if len(each.lower()) == 1 else each for each in letters}
-    keys = {each for each in keys if not each.isascii()}
-    in_order = sorted(keys, key=lambda each: unicodedata.normalize("NFD", each))
-    return in_order if len(keys) <= _MOST_KEYS else []
+    small = {each.lower() if len(each.lower()) == 1 else each for each in letters}
+    keys, counts = sorted(each for each in small if not each.isascii()), Counter(spelling)
+    return sorted(keys, key=lambda each: -counts[each]) if len(keys) <= _MOST_KEYS else []
 
 
 def _spelling(vocabulary: Vocabulary) -> str:
@@ -118,6 +120,7 @@ def _vocabulary(vocabulary: Vocabulary) -> dict[str, Any]:
     return {"cut": "subwords", "units": pieces.id_to_piece(list(range(len(vocabulary))))}
 
 
+@cache
 def _sentence_ends(language: str) -> dict[str, Any]:
     """sentencex does not give out its rules, so it is asked what it would do."""
 

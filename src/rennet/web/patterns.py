@@ -76,9 +76,13 @@ class _Parser:
         return "|".join(found)
 
     def _sequence(self) -> str:
-        source = ""
+        """What stands before \\K is left out of a match, and so becomes a lookbehind."""
+        source, start = "", self._at
         while self._text[self._at : self._at + 1] not in "|)":
-            source = f"(?<={source})" if self._take(r"\\K") else source + self._repeat()
+            if self._take(r"\\K"):
+                source = _Parser(regex.compile(f"(?<={self._text[start : self._at - 2]})")).whole()
+            else:
+                source += self._repeat()
         return source
 
     def _repeat(self) -> str:

@@ -29,7 +29,7 @@ def bundle(entry: Path) -> str:
     modules: dict[Path, str] = {}
     _add(entry.resolve(), modules)
     script = "".join(modules.values())
-    return f'"use strict";\nconst PYTHON = {as_json(_constants(script))};\n{script}'
+    return f'"use strict";\nconst PYTHON = {as_json(constants_for(script))};\n{script}'
 
 
 def as_json(value: object) -> str:
@@ -52,7 +52,7 @@ def _add(path: Path, modules: dict[Path, str]) -> None:
     )
 
 
-def _constants(script: str) -> dict[str, dict[str, Any]]:
+def constants_for(script: str) -> dict[str, dict[str, Any]]:
     found: dict[str, dict[str, Any]] = {}
     for names, path in _FROM_PYTHON.findall(script):
         module = importlib.import_module(f"rennet.{path}")
