@@ -42,7 +42,7 @@ def translates(page, source, target):
 
 
 def cached(page):
-    urls = page.evaluate("""async () => { const cache = await caches.open((await caches.keys())[0]);
+    urls = page.evaluate("""async () => { const cache = await caches.open(`rennet ${location}`);
         return (await cache.keys()).map((request) => request.url) }""")
     return {url.rpartition("/")[2] for url in urls}
 
@@ -51,10 +51,15 @@ def test_under_a_sub_path_it_works_offline_and_a_new_export_replaces_it(
     page, host, toy, word_list, tmp_path
 ):
     folder, url = tmp_path / "a b" / "c", f"{host.url}/a%20b/c/"
+    export_web([word_list], tmp_path / "root")  # its service worker also gets the paths below it
+    shutil.copytree(tmp_path / "root", tmp_path, dirs_exist_ok=True)
+    page.goto(host.url)
+    expect(page.locator("#offline")).to_contain_text("works without a connection")
+    host.asked.clear()
     export_web([toy], folder)
     page.goto(url)
     expect(page.locator("#offline")).to_contain_text("works without a connection")
-    assert all(path.startswith("/a%20b/c/") for path in host.asked)
+    assert all(path.startswith(("/a%20b/c/", "/service-worker.js")) for path in host.asked)
     assert sum(path.endswith(".bin") for path in host.asked) == 3  # each is downloaded once
     host.down = True
     page.goto(f"{url}?from=home-screen")
@@ -88,8 +93,8 @@ def test_under_a_sub_path_it_works_offline_and_a_new_export_replaces_it(
 
 def test_the_single_file_does_all_that_a_reader_needs(page, toy, tmp_path):
     export_web([toy], tmp_path / "site")
-    page.goto((tmp_path / "site" / "index.html").as_uri())
-    expect(page.locator("#status")).to_contain_text("Open translator.html")
+    page.goto(Path(shutil.copy(tmp_path / "site" / "index.html", tmp_path)).as_uri())
+    expect(page.locator("#status")).to_contain_text("on its own is translator.html")
     page.goto(Path(shutil.copy(tmp_path / "site" / "translator.html", tmp_path)).as_uri())
     expect(page.get_by_role("heading")).to_have_text("français → English")
     translates(page, FRENCH, ENGLISH)

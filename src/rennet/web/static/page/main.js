@@ -78,7 +78,7 @@ async function open() {
   const files = await loadFiles(description, (share) => (progress.value = share)).catch(() => {
     throw new Error(
       location.protocol === "file:"
-        ? "This page needs a web host. Open translator.html, which lies beside it."
+        ? "This page needs a web host. The file that works on its own is translator.html."
         : "The translator could not be loaded. Check the connection, and load the page again.",
     );
   });
