@@ -87,8 +87,11 @@ def test_a_lexicon_with_a_dictionary(agree, toy, french):
     lexicon = toy.lexicon.with_dictionary(terms)
     lexicon = replace(lexicon, target_stems=lexicon.target_stems | {"is": (30.0, "")})
     saved = changed(replace(open_model(), lexicon=lexicon), "text", truecasing=True)
+    titles = saved.manifest.conventions.model_copy(update={"source_titles": True})
+    saved = replace(saved, manifest=saved.manifest.model_copy(update={"conventions": titles}))
     texts = ["Le loup dort.", "Le chien suit Lapin.", "loup", "Cheval !", "gris", "VÉLO", "Pomme."]
     texts += ["Une pomme de terre et une pomme.", "Je vois l'onu et l'ONU.", "Il a vendu son vélo."]
+    texts += ["Une Grande Maison Blanche"]
     source = open_vocabulary(saved.source.data, saved.manifest.settings.text, "source")
     agree(replace(saved, source=source), texts + french[-12:-3])
 

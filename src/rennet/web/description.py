@@ -22,12 +22,13 @@ from rennet.engines.onnx.decoder import step_graph
 from rennet.engines.onnx.encoder import start_graph
 from rennet.folder import SavedModel
 from rennet.formats.languages import base, from_tag
+from rennet.text.casing import Truecaser
 from rennet.text.numbers import NumberFormats, _month_names
 from rennet.text.spans import _unseen
 from rennet.tokens.reserved import UNKNOWN
 from rennet.tokens.vocabulary import Subwords, Symbols, Vocabulary, Words
+from rennet.translate.annotator import MIN_LIMIT
 from rennet.translate.confidence import doubt_below
-from rennet.translate.pipeline import MIN_LIMIT
 from rennet.web.scripts import as_json
 
 _MOST_KEYS = 48  # a script with more letters needs a keyboard of its own
@@ -93,11 +94,13 @@ def _spelling(vocabulary: Vocabulary) -> str:
 
 def _text(saved: SavedModel) -> dict[str, Any]:
     manifest, sentences = saved.manifest, saved.manifest.job == "sentences"
+    truecaser = Truecaser(manifest.conventions, saved.lexicon, manifest.target_language)
     return {
         "sentences": sentences,
         "limit": max(manifest.max_characters, MIN_LIMIT),
         "knows_slots": manifest.knows_slots,
         "doubt": doubt_below(manifest.scores.get("chrf", 100)),
+        "title_style": truecaser._title,  # noqa: SLF001
         "conventions": manifest.conventions.model_dump(),
         "search": manifest.settings.search.model_dump(),
         "text": manifest.settings.text.model_dump(),

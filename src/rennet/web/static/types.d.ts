@@ -49,6 +49,7 @@ interface Conventions {
   spaced_marks: string;
   source_case: Case;
   target_case: Case;
+  source_titles: boolean;
   words: string;
   target_names: string;
   copies_numbers: boolean;
@@ -104,6 +105,8 @@ interface TextData {
   limit: number;
   knows_slots: boolean;
   doubt: number;
+  /** What the output of a source In Title Case gets. */
+  title_style: "title" | "plain";
   conventions: Conventions;
   search: Search;
   text: { preparation: "none" | "tutorial"; fold: string; copying: boolean; truecasing: boolean };

@@ -5,15 +5,17 @@ import { patterns } from "../python/constants.js";
 
 /** @import { Casing, Style } from "./annotation.js" */
 
-const { _FIRST_WORD, _SHOUTED, _PUNCTUATED, _LONG_WORD } = patterns("text.casing");
-const { LETTERS } = patterns("text.writing");
+const { _FIRST_WORD, _SHOUTED, _PUNCTUATED } = patterns("text.casing");
+const { LETTERS, LONG_WORD } = patterns("text.writing");
 
 /** @param {Style} style @param {Stretch[]} stressed @returns {Casing} */
 const casing = (style = "plain", stressed = []) => ({ style, stressed });
 
 export class Truecaser {
-  /** @param {Conventions} conventions @param {import("./lexicon.js").Lexicon} lexicon */
-  constructor(conventions, lexicon) {
+  /** @param {TextData} model @param {import("./lexicon.js").Lexicon} lexicon */
+  constructor({ conventions, title_style }, lexicon) {
+    this.readsTitles = conventions.source_titles;
+    this.titleStyle = title_style;
     this.lexicon = lexicon;
     this.sourceCase = conventions.source_case;
     this.targetCase = conventions.target_case;
@@ -36,8 +38,8 @@ export class Truecaser {
   usual(text) {
     const upper = isUpper(text) && sum([...text].map(isUpper)) > 1;
     if (this.sourceCase === "lower") return [text.toLowerCase(), casing(upper ? "upper" : "plain")];
-    if (upper || this.isTitle(text))
-      return [capitalised(this.respelt(text)), casing(upper ? "upper" : "title")];
+    if (upper || (!this.readsTitles && this.isTitle(text)))
+      return [capitalised(this.respelt(text)), casing(upper ? "upper" : this.titleStyle)];
     const [calm, stressed] = this.unstressed(text);
     const first = _FIRST_WORD.match(text);
     const style = first && isLower(first.group(1)) ? "uncapitalised" : "plain";
@@ -58,7 +60,7 @@ export class Truecaser {
   restore(output, style, source) {
     if (style === "upper") return output.toUpperCase();
     if (style === "title")
-      return capitalised(_LONG_WORD.sub(output, (word) => capitalised(word.text)));
+      return capitalised(LONG_WORD.sub(output, (word) => capitalised(word.text)));
     if (style === "capitalised") return capitalised(output);
     const first = style === "uncapitalised" && _FIRST_WORD.match(output);
     if (!first) return output;
@@ -72,7 +74,7 @@ export class Truecaser {
 
   /** Whether Every Longer Word Has A Capital, and most of those are no names. @param {string} text */
   isTitle(text) {
-    const words = _LONG_WORD.findall(text);
+    const words = LONG_WORD.findall(text);
     const greets = words.length === 2 && _PUNCTUATED.search(text);
     if (words.length < 2 || greets || !words.every(isTitle)) return false;
     return sum(words.slice(1).map((word) => this.isOrdinary(word))) > (words.length - 1) / 2;

@@ -2,26 +2,24 @@
 
 import { after, before, size, sum } from "../python/builtins.js";
 import { patterns, strings } from "../python/constants.js";
-import { Segment, Span, mask } from "../text/annotation.js";
+import { mask } from "../text/annotation.js";
 import { Truecaser } from "../text/casing.js";
 import { Copies, intact, invents } from "../text/copies.js";
 import { Lexicon } from "../text/lexicon.js";
 import { NumberFormats } from "../text/numbers.js";
 import { Postprocessor } from "../text/postprocessing.js";
 import { Preprocessor } from "../text/preprocessing.js";
-import { Boundaries, segmentsOf } from "../text/sentences.js";
-import { SpanFinder } from "../text/spans.js";
 import { lostMarks } from "../text/structure.js";
-import { oneLine, spaced } from "../text/writing.js";
+import { spaced } from "../text/writing.js";
 import { Tokenizer } from "../tokens/tokenizer.js";
+import { Annotator } from "./annotator.js";
 import { confidence, faultCost, loneWordAnswer } from "./confidence.js";
-import { addTerms, holds } from "./glossary.js";
+import { holds } from "./glossary.js";
 import { RawTranslator } from "./raw.js";
 import { Strangeness } from "./strangeness.js";
 
-/** @import { ModelInput, Output } from "../text/annotation.js" */
+/** @import { ModelInput, Output, Segment, Span } from "../text/annotation.js" */
 
-const { _LINE, _RESERVED } = patterns("translate.pipeline");
 const { LETTER, WIDE_MARK } = patterns("text.writing");
 const { HOLE } = strings("tokens.reserved");
 
@@ -31,18 +29,14 @@ const isTerm = (span) => span.kind === "term";
 export class Pipeline {
   /** @param {TextData} model @param {import("../engines/ensemble.js").Ensemble} engine */
   constructor(model, engine) {
-    const { conventions, sentences } = (this.model = model);
+    const { conventions } = (this.model = model);
     const lexicon = (this.lexicon = new Lexicon(model.lexicon));
-    const [truecaser, formats] = [
-      new Truecaser(conventions, lexicon),
-      new NumberFormats(model.locales),
-    ];
+    const [truecaser, formats] = [new Truecaser(model, lexicon), new NumberFormats(model.locales)];
     const tokenizer = new Tokenizer(model);
     this.raw = new RawTranslator(engine, tokenizer, model.search, (...texts) =>
       faultCost(lexicon, ...texts),
     );
-    this.finder = sentences ? new SpanFinder(model, truecaser) : null;
-    this.boundaries = sentences && !conventions.several_sentences ? new Boundaries(model) : null;
+    this.annotator = new Annotator(model, truecaser);
     this.copies = model.knows_slots ? new Copies(conventions, truecaser, formats) : null;
     this.preprocessor = new Preprocessor(model, truecaser);
     this.postprocessor = new Postprocessor(model, truecaser, formats);
@@ -52,18 +46,9 @@ export class Pipeline {
   /** Its confidence is the mean of its segments', but one doubtful segment is enough.
    * @param {string} given @returns {Draft} */
   draft(given) {
-    const text = _LINE.sub(this.finder?.withoutLookalikes(given) ?? given, (line) =>
-      oneLine(line.text),
-    );
-    const lines = _LINE
-      .finditer(text)
-      .map((line) => new Segment(line.start, line.text, this.spans(line.text)));
-    const segments = lines.flatMap((line) => segmentsOf(line, this.boundaries, this.model.limit));
+    const { whole, segments } = this.annotator.annotate(given);
     const outputs = segments.map((segment) => this.translateSegment(segment));
-    const marks = lines.flatMap((line) =>
-      line.spans.filter((span) => span.mark).map((span) => span.shifted(line.start)),
-    );
-    const parts = this.join(new Segment(0, text, marks), segments, outputs);
+    const parts = this.join(whole, segments, outputs);
     const [joined, sizes] = [
       parts.map((part) => part.text).join(""),
       segments.map(({ source }) => size(source)),
@@ -77,14 +62,6 @@ export class Pipeline {
       strange: outputs.some((output) => output.strange),
       parts,
     };
-  }
-
-  /** In a word list, only our own reserved characters are protected. @param {string} line */
-  spans(line, everyMark = false) {
-    const spans =
-      this.finder?.find(line, everyMark) ??
-      _RESERVED.finditer(line).map((m) => new Span(m.start, m.text, "word"));
-    return addTerms(line, spans, this.lexicon.termsIn(line));
   }
 
   /** Terms, names, numbers and marks are left in place, and protected if the output loses one.
@@ -147,7 +124,7 @@ export class Pipeline {
   fails(segment, given, output) {
     const names = ["plain", "uncapitalised"].includes(given.casing.style);
     const lost = /[^']/.test(this.model.conventions.marks) && lostMarks(segment.source, output);
-    if (lost) segment.spans = this.spans(segment.source, true);
+    if (lost) segment.spans = this.annotator.spans(segment.source, true);
     const copies = this.copies?.find(segment, output, names) ?? [];
     const isWhole = !lost && holds(output, segment.spans.filter(isTerm)) && intact(output, copies);
     if (isWhole && !invents(output, copies, segment.source)) return false;
