@@ -114,17 +114,19 @@ class Chromium:
         return self.page.evaluate("opened")
 
     def _processes(self):
-        return self._session.send("SystemInfo.getProcessInfo")["processInfo"]
+        """The processor time of each, by its id. One is listed once for each of its roles."""
+        listed = self._session.send("SystemInfo.getProcessInfo")["processInfo"]
+        return {each["id"]: each["cpuTime"] for each in listed}
 
     def processor_ms(self, work):
-        before = {each["id"]: each["cpuTime"] for each in self._processes()}
+        before = self._processes()
         work()
-        return 1000 * sum(each["cpuTime"] - before.get(each["id"], 0) for each in self._processes())
+        return 1000 * sum(spent - before.get(n, 0) for n, spent in self._processes().items())
 
     @contextmanager
     def slowed(self):
         """Stopped for three quarters of the time. DevTools' own throttle does not slow a worker."""
-        ids, done = [each["id"] for each in self._processes()], threading.Event()
+        ids, done = list(self._processes()), threading.Event()
 
         def throttle():
             while not done.is_set():
@@ -147,7 +149,7 @@ def chromium(folder):
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     with sync_playwright() as playwright:
-        # With one renderer, no page can start in a process that `slowed` does not know of.
+        # So that no page starts in a process that `slowed` does not know of.
         flags = ["--disable-gpu", "--single-process"]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
         yield Chromium(browser, f"http://127.0.0.1:{server.server_port}/")
