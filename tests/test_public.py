@@ -31,7 +31,7 @@ FLAGS = {
     "serve": "--model -m --host --port --glossary --memory --threads --api-key --allow-origin "
     "--empty-if-unsupported --from --to --corrections --plugin",
     "info": "--plugin",
-    "export": "--output -o --plugin",
+    "export": "--output -o --web --plugin",
 }
 SIGNATURES = {
     "train": "data output * dev extra words monolingual both_ways minutes steps epochs preset "
