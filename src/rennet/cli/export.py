@@ -28,7 +28,8 @@ def command(
 
     saved = open_model(model)
     if web:
-        _export_web([saved], output)
+        back = [open_model(model, reverse=True)] if saved.manifest.both_ways else []
+        _export_web([saved, *back], output)
         return
     export(saved, output)
     if (count := len(saved.members)) > 1:
