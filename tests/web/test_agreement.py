@@ -30,8 +30,10 @@ TRANSLATE = """async ([script, direction, names, texts]) => {
   for (const name of names) files[name] = new Uint8Array(await (await fetch(name)).arrayBuffer());
   const worker = new Worker(URL.createObjectURL(new Blob([script])));
   for (const text of texts) {
-    worker.postMessage({ direction: 0, text, ...(!found.length && { directions: [direction], files }) });
-    const { data } = await new Promise((done, fail) => Object.assign(worker, { onmessage: done, onerror: fail }));
+    const model = found.length ? {} : { directions: [direction], files };
+    worker.postMessage({ direction: 0, text, ...model });
+    const answer = (onmessage, onerror) => Object.assign(worker, { onmessage, onerror });
+    const { data } = await new Promise(answer);
     found.push(data.draft ?? { text: data.error });
   }
   worker.terminate();
@@ -87,13 +89,18 @@ def test_a_lexicon_with_a_dictionary(agree, toy, french):
     lexicon = toy.lexicon.with_dictionary(terms)
     lexicon = replace(lexicon, target_stems=lexicon.target_stems | {"is": (30.0, "")})
     saved = changed(replace(open_model(), lexicon=lexicon), "text", truecasing=True)
-    titles = saved.manifest.conventions.model_copy(update={"source_titles": True})
-    saved = replace(saved, manifest=saved.manifest.model_copy(update={"conventions": titles}))
     texts = ["Le loup dort.", "Le chien suit Lapin.", "loup", "Cheval !", "gris", "VÉLO", "Pomme."]
     texts += ["Une pomme de terre et une pomme.", "Je vois l'onu et l'ONU.", "Il a vendu son vélo."]
-    texts += ["Une Grande Maison Blanche"]
     source = open_vocabulary(saved.source.data, saved.manifest.settings.text, "source")
     agree(replace(saved, source=source), texts + french[-12:-3])
+
+
+def test_a_corpus_of_labels(agree, toy):
+    labels = {"source_titles": True, "passes_capital": True, "stop": "", "marks": '"('}
+    conventions = toy.manifest.conventions.model_copy(update=labels | {"copies_names": True})
+    manifest = toy.manifest.model_copy(update={"conventions": conventions, "knows_slots": True})
+    texts = ["Cheval Noir", "Triste", "Le chat suit, Lapin.", 'Le "loup" voit un chien (gris).']
+    agree(replace(toy, manifest=manifest), texts)
 
 
 def test_no_lexicon_no_slots_and_a_coverage_penalty(agree, toy):
@@ -151,15 +158,17 @@ def test_the_graphs_of_every_preset(run, tmp_path):
         for position, (parents, previous) in enumerate([([0, 0], [0, 5]), ([1, 0, 1], [7, 8, 9])]):
             zeros = np.zeros(len(parents), np.int64)
             rows = Rows(zeros, np.array(previous), zeros, state[parents])
-            expected, state, _ = member.distribution(memory, rows, position)
+            expected, state, *_ = member.distribution(memory, rows, position)
         assert np.array(run(STEPS, [source, 37])) == pytest.approx(expected, rel=1e-3), preset
 
 
 MATCHES = """async ([patterns, texts]) => {
   const { Pattern } = await import("./static/python/pattern.js");
-  return JSON.stringify(patterns.map((data) => new Pattern(data)).map((pattern) => texts.map((text) =>
-    (pattern.data.backwards ? [pattern.search(text)].filter(Boolean) : pattern.finditer(text))
-      .map((match) => [match.start, match.text, ...Object.keys(match.groups).map((name) => match.group(name))]))));
+  const row = (m) => [m.start, m.text, ...Object.keys(m.groups).map((name) => m.group(name))];
+  const all = (pattern, text) =>
+    pattern.data.backwards ? [pattern.search(text)].filter(Boolean) : pattern.finditer(text);
+  const compiled = patterns.map((data) => new Pattern(data));
+  return JSON.stringify(compiled.map((each) => texts.map((text) => all(each, text).map(row))));
 }"""
 ODD = [
     "  1. <BR/>[b]x[/b] <x1/>a {a {b}} $HOME :-) ~/a.txt a_b `x` R&B 🏴\U000e0067 file(s) ..... ٣٤",

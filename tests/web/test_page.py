@@ -72,7 +72,7 @@ def test_under_a_sub_path_it_works_offline_and_a_new_export_replaces_it(
     host.down = False
     update = """async () => { const registration = await navigator.serviceWorker.ready;
         await registration.update(); const { installing } = registration;
-        while (installing?.state === "installing") await new Promise((go) => setTimeout(go, 20)) }"""
+        while (installing?.state === "installing") await new Promise((go) => setTimeout(go, 9)) }"""
     page.evaluate(update)
     host.down = True
     page.goto(url)

@@ -56,7 +56,8 @@ def _page(template: str, parts: dict[str, str], embedded: dict[str, bytes]) -> b
     )
     inside = {name: _base64(data) for name, data in embedded.items()}
     page = jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    return page.render(parts, policy=policy, embedded=inside, single_file=SINGLE_FILE).encode()
+    text: str = page.render(parts, policy=policy, embedded=inside, single_file=SINGLE_FILE)
+    return text.encode()
 
 
 def _title(directions: Sequence[dict[str, Any]]) -> str:

@@ -49,6 +49,7 @@ interface Conventions {
   spaced_marks: string;
   source_case: Case;
   target_case: Case;
+  passes_capital: boolean;
   source_titles: boolean;
   words: string;
   target_names: string;

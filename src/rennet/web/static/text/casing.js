@@ -15,6 +15,7 @@ export class Truecaser {
   /** @param {TextData} model @param {import("./lexicon.js").Lexicon} lexicon */
   constructor({ conventions, title_style }, lexicon) {
     this.readsTitles = conventions.source_titles;
+    this.passesCapital = conventions.passes_capital;
     this.titleStyle = title_style;
     this.lexicon = lexicon;
     this.sourceCase = conventions.source_case;
@@ -61,7 +62,9 @@ export class Truecaser {
     if (style === "upper") return output.toUpperCase();
     if (style === "title")
       return capitalised(LONG_WORD.sub(output, (word) => capitalised(word.text)));
-    if (style === "capitalised") return capitalised(output);
+    const lacksCapital =
+      this.passesCapital && isUpper(after(source)) && isLower(LETTERS.match(output)?.text ?? "");
+    if (style === "capitalised" || (style === "plain" && lacksCapital)) return capitalised(output);
     const first = style === "uncapitalised" && _FIRST_WORD.match(output);
     if (!first) return output;
     const [word, [start, end]] = [first.group(1), first.span(1)];

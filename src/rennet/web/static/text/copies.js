@@ -92,7 +92,7 @@ export class Copies {
     if (this.translated.has(name.toLowerCase())) return false;
     const spelling = this.truecaser.spelling(name);
     if (isLower(spelling)) {
-      if (this.truecaser.isTitle(source)) return false;
+      if (this.conventions.source_titles) return false;
       const lost = this.truecaser.lexicon.faults([spelling], wordsOf(output)).dropped;
       return isTitle(name) && (last || _ADDRESSED.match(source, start) || (lost && !opens));
     }
