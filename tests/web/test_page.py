@@ -37,7 +37,10 @@ def page(phone):
 
 
 def translates(page, source, target):
-    page.fill("#source", source)
+    """The text goes in all at once, as when it is pasted. In Firefox, `fill` types each letter."""
+    paste = "(box, text) => { box.select(); document.execCommand('insertText', false, text) }"
+    page.focus("#source")
+    page.locator("#source").evaluate(paste, source)
     expect(page.locator("#output")).to_have_text(target)
 
 
