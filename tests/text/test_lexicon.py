@@ -3,7 +3,7 @@ import pytest
 import rennet
 from rennet.folder import open_model
 from rennet.text.conventions import learn_conventions
-from rennet.text.lexicon import Lexicon, words_of
+from rennet.text.lexicon import NUMERAL, Lexicon, words_of
 from rennet.training.data.linked import LinkedCorpus
 from rennet.training.data.phrase_examples import phrase_examples
 from rennet.translate.strangeness import NOTE
@@ -44,7 +44,7 @@ def test_phrase_examples_are_true_and_written_as_the_model_will_read_them(linked
     assert phrases
     for source, target in phrases.items():
         assert source[0].isupper() and source[-1] == target[-1] == "."
-        assert linked.lexicon.faults(words_of(source), words_of(target)) == (0, 0, 0)
+        assert linked.lexicon.faults(words_of(source), words_of(target)) == (0, 0, False)
         assert len(source.split()) == len(target.split())
 
 
@@ -71,3 +71,19 @@ def test_junk_and_another_language_come_through_unchanged(bundled, line):
 @pytest.mark.parametrize("line", ["Anticonstitutionnellement.", "Tom a un ornithorynque.", "y"])
 def test_rare_words_of_the_source_language_are_not_junk(bundled, line):
     assert not bundled.translate(line)._draft.note
+
+
+def test_a_word_that_is_like_none_in_the_corpus_is_not_made_up_anew(scripted):
+    stems = {stem: (0.9, stem) for stem in ("tom", "il", "voit", "he", "sees")}
+    lexicon = Lexicon({"il": ("il", 9, "he", 0.9)}, stems, stems)
+    translator = scripted(lexicon=lexicon, spoil=lambda text: text.replace("ffprobe", "flrob"))
+    assert translator.translate("Il voit ffprobe.").text == "He sees ffprobe."
+
+
+def test_a_dropped_number_word_is_among_the_first_to_check(scripted):
+    lexicon = Lexicon({"il": ("il", 9, "he", 0.9)}, {"sept": (NUMERAL, "seven")}, {})
+    for written, doubtful in (("seven", False), ("", True)):
+        translator = scripted(
+            lexicon=lexicon, spoil=lambda text, w=written: text.replace("sept", w)
+        )
+        assert translator.translate("Il voit sept chat.")._draft.doubtful == doubtful

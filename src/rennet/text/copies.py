@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 import regex
@@ -62,11 +61,6 @@ class Copies:
         self._truecaser, self._lexicon, self._formats = truecaser, lexicon, formats
         self._translated = frozenset(conventions.translated_names.lower().split())
         self._has_titles = conventions.source_titles  # where a capital says little
-        self._shares_script = any(
-            stem in lexicon.target_stems
-            for stem in islice(lexicon.source_stems, 0, None, 10)
-            if stem.isalpha()
-        )
         self._abbreviations = frozenset(conventions.abbreviations)
 
     def find(self, segment: Segment, output: str, *, names: bool) -> list[Copy]:
@@ -77,24 +71,19 @@ class Copies:
         taken = sorted([*segment.spans, *(copy.span for copy in found)], key=lambda s: s.start)
         matches = _CANDIDATE.finditer(segment.source)
         copies = [copy for match in matches if (copy := self._copy(match, output, names))]
-        copies += self._untranslatable(segment.source, output) if self._shares_script else []
+        copies += self._untranslatable(segment.source, output) if self._lexicon.borrows else []
         return found + list(_outside(copies, taken))
 
     def _untranslatable(self, source: str, output: str) -> list[Copy]:
         """A word that is like none in the corpus stays, where the model makes one up for it."""
-        lexicon = self._lexicon
-        matches = _LOWER_WORD.finditer(source) if lexicon.words else ()
-        new = [m for m in matches if lexicon.is_new(m[0], 0) and not lexicon.look_up(m[0])]
-        own = set(words_of(source)) if new else set()
-        if not new or not any(
-            w not in own and lexicon.is_new(w, 1) for w in words_of(output) if w.isalpha()
-        ):
+        is_new = self._lexicon.is_new
+        new = [m for m in _LOWER_WORD.finditer(source) if is_new(m[0], 0) and m[0] not in output]
+        if not new:
             return []
-        return [
-            Copy(Span(m.start(), m[0], m[0], "word"), (rf"(?i)\b{m[0]}\b",))
-            for m in new
-            if m[0] not in output.lower()
-        ]
+        made_up = set(words_of(output)) - set(words_of(source))
+        if not any(word.isalpha() and is_new(word, 1) for word in made_up):
+            return []
+        return [Copy(Span(m.start(), m[0], m[0], "word"), (rf"(?i)\b{m[0]}\b",)) for m in new]
 
     def _copy(self, match: "regex.Match[str]", output: str, names: bool) -> Copy | None:
         span = Span(match.start(), match[0], match[0], "word")

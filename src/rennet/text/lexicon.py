@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache, partial
+from itertools import islice
 from typing import NamedTuple, Self
 
 import regex
@@ -20,6 +21,7 @@ from rennet.tokens.tokenizer import NUMBER
 LINKED_WORD = regex.compile(rf"{NUMBER}|[^\s\p{{P}}{UNSPACED}{RESERVED}]++|[{UNSPACED}]\p{{M}}*+")
 STEM = 5  # letters. Words that start alike are counted as one, which makes the most of few pairs
 NUMERAL = 1.5  # the weight of a word for a number, above any other
+_BORROWED = 0.03  # of the stems
 _TAUGHT = 3  # sightings, from which the corpus knows a word better than a dictionary does
 _LISTED = 0.9  # the chance that a dictionary is right
 _TERM_WORDS = 4
@@ -119,8 +121,15 @@ class Lexicon:
         return sum((1 + n) ** -0.5 for n in counts) / len(counts) if counts and self.words else 0.0
 
     def is_new(self, word: str, side: int) -> bool:
-        """Whether no source (0) or no target (1) has a linked word that starts like it."""
-        return word.lower()[:STEM] not in (self.source_stems, self.target_stems)[side]
+        """Whether no source (0) or no target (1) has it, or a linked word that starts like it."""
+        stems = (self.source_stems, self.target_stems)[side]
+        return word[:STEM] not in stems and (side == 1 or word not in self.words)
+
+    @cached_property
+    def borrows(self) -> bool:
+        """Whether the targets have some of the sources' words, as they cannot in another script."""
+        some = [stem for stem in islice(self.source_stems, 0, None, 10) if stem.isalpha()]
+        return sum(stem in self.target_stems for stem in some) > _BORROWED * len(some)
 
     def faults(self, source: list[str], output: list[str]) -> Faults:
         """Both are lists of words in lower case. One that both have is a copy, and no fault."""

@@ -106,7 +106,7 @@ def _text(saved: SavedModel) -> dict[str, Any]:
         "text": manifest.settings.text.model_dump(),
         "source": _vocabulary(saved.source),
         "target": _vocabulary(saved.target),
-        "lexicon": asdict(saved.lexicon),
+        "lexicon": asdict(saved.lexicon) | {"corrections": [], "borrows": saved.lexicon.borrows},
         "unseen": _unseen(manifest.conventions.characters),
         "sentence_ends": _sentence_ends(base(manifest.source_language or "en")),
         "locales": _locales(NumberFormats(*manifest.languages)) if sentences else None,

@@ -72,6 +72,7 @@ interface VocabularyData {
 }
 
 interface LexiconData {
+  borrows: boolean;
   words: Record<string, [spelling: string, seen: number, translation: string, chance: number]>;
   source_stems: Record<string, [weight: number, partners: string]>;
   target_stems: Record<string, [weight: number, partners: string]>;

@@ -24,7 +24,8 @@ import { plain } from "./writing.js";
  * @typedef {{ span: Span, forms: string[] }} Copy Each form must be in the output, or without any the text.
  */
 
-const { _CANDIDATE, _DIGITS, _OPENS, _AFTER_CAPITAL, _ADDRESSED } = patterns("text.copies");
+const { _CANDIDATE, _DIGITS, _OPENS, _AFTER_CAPITAL, _ADDRESSED, _LOWER_WORD } =
+  patterns("text.copies");
 const { _SPELT_OUT, _HOURS, _CONTEXT } = numbers("text.copies");
 const { NUMBER, TITLE } = patterns("text.writing");
 
@@ -54,10 +55,26 @@ export class Copies {
     return [
       ...moments,
       ...outside(
-        copies.map((match) => this.copy(match)),
+        [...copies.map((match) => this.copy(match)), ...this.untranslatable(source, output)],
         taken,
       ),
     ];
+  }
+
+  /** A word that is like none in the corpus stays, where the model makes one up for it.
+   * @param {string} source @param {string} output @returns {Copy[]} */
+  untranslatable(source, output) {
+    const [{ lexicon }, own] = [this.truecaser, wordsOf(source)];
+    const isMadeUp = (/** @type {string} */ word) =>
+      !own.includes(word) && isAlpha(word) && lexicon.isNew(word, 1);
+    if (!lexicon.data.borrows || !wordsOf(output).some(isMadeUp)) return [];
+    return _LOWER_WORD
+      .finditer(source)
+      .filter(({ text }) => lexicon.isNew(text, 0) && !output.includes(text))
+      .map(({ start, text }) => ({
+        span: new Span(start, text, "word"),
+        forms: [String.raw`(?<!\p{L})${anyCase(text)}(?!\p{L})`],
+      }));
   }
 
   /** @param {Match} match @param {string} source @param {string} output @param {boolean} names */
@@ -124,7 +141,7 @@ function standsAsItIs({ text, start, end }, source, output) {
 /** Whether the output has more numbers than the source, whose own it was meant to copy.
  * @param {string} output @param {Copy[]} copies @param {string} source */
 export const invents = (output, copies, source) =>
-  copies.some(({ span, forms }) => forms.length || !isAlpha(after(span.text))) &&
+  copies.some(({ span }) => _DIGITS.search(span.source) && !isUpper(after(span.source))) &&
   NUMBER.findall(output).length > NUMBER.findall(source).length;
 
 /** Whether the output has each as often as the source. @param {string} output @param {Copy[]} copies */

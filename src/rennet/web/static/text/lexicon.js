@@ -3,7 +3,7 @@
 import { after, count, isDigit, split, sum } from "../python/builtins.js";
 import { numbers, patterns } from "../python/constants.js";
 
-const { STEM } = numbers("text.lexicon");
+const { STEM, NUMERAL } = numbers("text.lexicon");
 const { LINKED_WORD } = patterns("text.lexicon");
 
 /** @param {string} text */
@@ -41,6 +41,13 @@ export class Lexicon {
       : 0;
   }
 
+  /** Whether no source (0) or no target (1) has it, or a linked word that starts like it.
+   * @param {string} word @param {0 | 1} side */
+  isNew(word, side) {
+    const stems = side ? this.data.target_stems : this.data.source_stems;
+    return !entry(stems, [...word].slice(0, STEM).join("")) && (side === 1 || !this.lookUp(word));
+  }
+
   /** How many words have no partner, each by its weight. @param {string[]} source @param {string[]} output */
   faults(source, output) {
     const [read, written] = [source, output].map((side) =>
@@ -64,6 +71,6 @@ export class Lexicon {
     const invented = answered(written, read, this.data.target_stems).map(
       (stem) => stem.weight * Math.max(stem.times - stem.causes, 0),
     );
-    return { dropped: sum(dropped), invented: sum(invented), gravest: Math.max(0, ...dropped) };
+    return { dropped: sum(dropped), invented: sum(invented), number: dropped.includes(NUMERAL) };
   }
 }

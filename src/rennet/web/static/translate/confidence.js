@@ -26,12 +26,12 @@ export const meanProbability = ({ logProbs }) => sum(logProbs.map(Math.exp)) / l
 /** @param {ModelOutput} written @param {Lexicon} lexicon */
 function features(written, lexicon) {
   const [source, output] = [wordsOf(written.source), wordsOf(written.text)];
-  const { gravest, invented } = lexicon.faults(source, output);
+  const { dropped, invented } = lexicon.faults(source, output);
   return [
     1,
     meanProbability(written),
     lexicon.rarity(source),
-    gravest ** 4,
+    dropped / Math.max(source.length, 1),
     invented / Math.max(output.length, 1),
     Math.min(Math.log((size(written.text) + 5) / (size(written.source) + 5)), 0),
   ];
@@ -45,7 +45,9 @@ export function confidence(conventions, lexicon, written) {
     1 / (1 + Math.exp(-sum(features(written, lexicon).map((value, n) => value * weights[n]))));
   const unsourced = _DIGIT.search(written.text) && !_DIGIT.search(written.source);
   const padded = !lexicon.hasWords && isAlpha(written.source) && written.text.split(" ").length > 2;
-  const suspect = (unsourced && conventions.copies_numbers) || (padded && conventions.stop);
+  const { number } = lexicon.faults(wordsOf(written.source), wordsOf(written.text));
+  const suspect =
+    number || (unsourced && conventions.copies_numbers) || (padded && conventions.stop);
   return suspect ? Math.min(expected, _SUSPECT) : expected;
 }
 
