@@ -39,7 +39,9 @@ def mark(sentence):
         if not (marks and (word[0].isdigit() or (word[0].isupper() and spelt_out))):
             return word
         copies[ord(marks[0])] = word
-        return word + marks.pop(0)
+        is_common = source.piece_to_id("▁" + word.lower()) != vocabulary["unknown"]
+        lowered = text["truecasing"] and word.istitle() and is_common
+        return (word.lower() if lowered else word) + marks.pop(0)
 
     return re.sub(r"[^\W\d_]{2,}|[0-9]+(?:[.,:/-][0-9]+)*", add, sentence), copies
 

@@ -23,7 +23,9 @@ class Chain:
         best = np.argsort(-log_probs)[:, :k]
         attention = np.tile(np.float32([0.9, 0.1]), (len(best), 1, 1))
         wanted = log_probs[np.arange(len(best)), rows.wanted]
-        return Step(np.take_along_axis(log_probs, best, 1), best, wanted, rows.state, attention)
+        return Step(
+            np.take_along_axis(log_probs, best, 1), best, wanted, rows.state, None, attention
+        )
 
 
 def test_a_wide_beam_ranks_every_output_by_the_penalties_of_wu_et_al():

@@ -27,6 +27,8 @@ class Echo:
         assert self.go.wait(30)
         return [SimpleNamespace(text=text, alternatives=()) for text in texts]
 
+    memory = None
+
     def drafts(self, texts):
         return [Draft(each.text) for each in self.translate(texts)]
 

@@ -54,4 +54,4 @@ def test_what_may_be_translated_is(scripted, line, change, expected):
 
 def test_nothing_is_forced_where_the_corpus_translates_capitalised_words(scripted):
     translator = scripted([("Der Hund sieht eine Maus.", "The dog sees a mouse.")], spoil=str.lower)
-    assert translator.translate("Die Katze.").text == "die katze."
+    assert translator.translate("Die Katze.").text == "Die katze."

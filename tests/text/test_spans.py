@@ -8,7 +8,7 @@ from rennet.tokens.reserved import SLOTS
 
 CODE = [
     "%1$d", "%(n)s", "%.2f", "%1", "{name}", "{{user.name}}", "${X}", "$HOME", "[X6X]", "&amp;",
-    "{n, plural, one {# chat} other {# chats}}", "https://exemple.fr/a_(b)?c=1&d=é#e", "<x2/>",
+    "{n, number, {chat}}", "https://exemple.fr/a_(b)?c=1&d=é#e", "<x2/>",
     "tom.b+c@exemple.fr", "/usr/bin/env", "--dry-run", "snake_case", "`le chat`", "notes.txt",
     "%<PRIu64>", "100%%", "-5 °C", "R&B", ":count", "config.yaml", "boutique.example.ca",
     "src/main.rs", ".gitignore", "$t(common.file)",

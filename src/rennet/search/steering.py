@@ -19,7 +19,6 @@ TEMPERATURE = 0.1  # of the vote, in cosine distance
 REACH = 0.6  # the distance from which the memory is silent
 MOST_SAY = 0.95
 UNLIKENESS = 0.6  # the distance that is added for a match with nothing in common
-MISLED = 0.5  # and for a piece whose attention is all on words that the sentence does not have
 _LEAST = np.float32(1e-30)
 
 
@@ -28,13 +27,14 @@ class Example(NamedTuple):
 
     source: Sequence[int]
     target: Sequence[int]
-    similarity: float
+    similarity: float  # above 1 for a correction
 
 
 class Guide(NamedTuple):
     states: Floats  # [N, H], of length 1
     pieces: Indices  # [N]
     handicaps: Floats  # [N], added to the distance
+    trust: Floats  # [N], by which a vote is multiplied
 
 
 def guides(
@@ -45,11 +45,12 @@ def guides(
     parts: list[list[Guide]] = [[] for _ in sources]
     forced = _forced(engine, [each for _, each in flat]) if flat else []
     for (number, example), (states, attention) in zip(flat, forced, strict=True):
-        handicaps = np.full(len(states), UNLIKENESS * (1 - example.similarity), np.float32)
-        if attention is not None:
+        handicaps = np.full(len(states), UNLIKENESS * max(1 - example.similarity, 0), np.float32)
+        trust = np.full(len(states), max(example.similarity, 1), np.float32)
+        if attention is not None:  # a piece that translates what the sentence lacks has no vote
             changed = ~np.isin(example.source, sources[number])
-            handicaps += MISLED * (attention[:, : len(changed)] * changed).sum(1) ** 2
-        parts[number].append(Guide(states, np.array(example.target), handicaps))
+            trust *= 1 - (attention[:, : len(changed)] * changed).sum(1) ** 2
+        parts[number].append(Guide(states, np.array(example.target), handicaps, trust))
     return [Guide(*map(np.concatenate, zip(*own, strict=True))) if own else None for own in parts]
 
 
@@ -116,5 +117,5 @@ def _votes(features: Floats, guide: Guide, count: int) -> tuple[Indices, Floats]
     distances = np.take_along_axis(distances, nearest, 1)
     least = distances.min(1, keepdims=True)
     weights = np.exp((least - distances) / TEMPERATURE)
-    say = np.clip(1 - least / REACH, 0, MOST_SAY)
+    say = np.clip(guide.trust[nearest] * (1 - least / REACH), 0, MOST_SAY)
     return guide.pieces[nearest], say * weights / weights.sum(1, keepdims=True)

@@ -23,7 +23,7 @@ class Truecaser:
         self._passes_capital = conventions.passes_capital
         is_english = (target_language or "en").partition("-")[0] == "en"
         known = conventions.target_titles
-        self._title: Style = "title" if (is_english if known is None else known) else "plain"
+        self._title: Style = "title" if (is_english if known is None else known) else "capitalised"
         self._source_case, self._target_case = conventions.source_case, conventions.target_case
         self._spellings = {word.lower(): word for word in reversed(conventions.words.split())}
         self._names = {word.lower(): word for word in conventions.target_names.split()}

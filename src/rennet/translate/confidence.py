@@ -80,7 +80,8 @@ def lone_word_answer(
         return None
     is_sentence = match[1] != entry.spelling and conventions.target_case == "usual"
     text = capitalised(entry.translation) if is_sentence else entry.translation
-    return text + (_ENDING.search(written.text)[0] if match[2] else ""), entry.chance
+    ending = (_ENDING.search(written.text)[0] or match[2].strip()) if match[2] else ""
+    return text + ending, entry.chance
 
 
 def doubt_below(dev_chrf: float | str) -> float:

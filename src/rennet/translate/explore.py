@@ -1,5 +1,6 @@
 """Looking inside a translation, and steering it. For the server's page; not public."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -7,8 +8,8 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from rennet.text.annotation import Output, Segment
-from rennet.text.words import between, words
+from rennet.text.annotation import Output, Segment, Token
+from rennet.text.words import between, moved, words
 from rennet.text.writing import NAME, NUMBER, WORD, one_line
 from rennet.tokens.reserved import HOLE
 from rennet.translate.pipeline import Options, Pipeline
@@ -61,9 +62,11 @@ def explore(pipeline: Pipeline, text: str, *, n_best: int = 1) -> Exploration:
     )  # not by `run`, whose ICU branches lie in another text
     pipeline.translate_segments(annotated.segments, Options(n_best=n_best, attention=True))
     joined, starts = pipeline.join(annotated, annotated.best)
+    spans = [Token("", each.start, each.end) for each in annotated.segments]
+    places = _in(spans, annotated.text, text)
     passages = (
-        Passage(each.start, start, _views(pipeline, each.source, each.outputs))
-        for each, start in zip(annotated.segments, starts, strict=True)
+        Passage(first, start, _views(pipeline, text[first:last], each.outputs))
+        for each, (_, first, last), start in zip(annotated.segments, places, starts, strict=True)
     )
     return Exploration(joined, tuple(passages))
 
@@ -138,11 +141,11 @@ def _replaced(view: View, old: ShownWord, new: str) -> View:
     _, start, end, _ = old
     text, longer = view.text[:start] + new + view.text[end:], len(new) - (end - start)
 
-    def moved(word: ShownWord) -> ShownWord:
+    def shifted(word: ShownWord) -> ShownWord:
         first, last = (at + longer * (at >= end) for at in (word.start, word.end))
         return ShownWord(text[first:last] or word.label, first, last, word.probability)
 
-    return replace(view, text=text, target_words=tuple(map(moved, view.target_words)))
+    return replace(view, text=text, target_words=tuple(map(shifted, view.target_words)))
 
 
 def _forced_view(pipeline: Pipeline, source: str, prefix: str) -> View:
@@ -160,10 +163,15 @@ def _overlaps(word: ShownWord, text: str, phrase: str) -> bool:
 def _segment(pipeline: Pipeline, source: str) -> Segment:
     """`source` as one segment, with the spans that it has as part of a line."""
     source = one_line(source)
-    segments = pipeline.annotator.annotate(source).segments
-    if len(segments) == 1 and segments[0].source == source:
-        return segments[0]
+    annotated = pipeline.annotator.annotate(source)
+    if [each.source for each in annotated.segments] == [annotated.text]:
+        return annotated.segments[0]
     return Segment(0, source, pipeline.annotator.spans(source))
+
+
+def _in(tokens: Sequence[Token], text: str, typed: str) -> Sequence[Token]:
+    """At their places in the text as it was typed, which may have invisible marks or a key."""
+    return tokens if len(text) == len(typed) else moved(tokens, text, typed)
 
 
 def _views(pipeline: Pipeline, source: str, outputs: list[Output]) -> tuple[View, ...]:
@@ -175,7 +183,7 @@ def _view(pipeline: Pipeline, source: str, output: Output) -> View:
     if (sentence := output.attended) is None:
         return View(source, output.text, output.confidence)
     spelt = not pipeline.sentences
-    read = words(sentence.source, sentence.source_tokens, pieces=spelt)
+    read = words(source, _in(sentence.source_tokens, sentence.source, source), pieces=spelt)
     written = words(sentence.text, sentence.target_tokens, pieces=spelt)
     chances = np.exp(np.add.reduceat(sentence.log_probs, [word.first for word in written]))
     return View(

@@ -257,6 +257,9 @@ class Pipeline:
                 )
                 if second < first - _MISLED:
                     segment.outputs = again.outputs
+        for segment in filter(_repeats_its_match, segments):  # no try has done better
+            if self._checks.misled(segment, best := segment.outputs[0]) > _MISLED:
+                segment.outputs[0] = best._replace(confidence=min(best.confidence, self._doubt / 2))
 
     def _ask_lexicon(self, segments: Sequence[Segment], options: Options) -> None:
         """For a word alone, the corpus's own translation beats a guess."""

@@ -126,6 +126,7 @@ def _describe(saved: SavedModel) -> dict[str, Any]:
             "marks": POINTERS if text.copying else "",
             "slots": SLOTS if text.copying else "",
             "marked": NAME_OR_NUMBER.pattern,
+            "truecasing": text.truecasing,
         },
         "search": manifest.settings.search.model_dump() | {"extra_pieces": EXTRA_PIECES},
     }

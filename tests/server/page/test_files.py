@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rennet.server import limits
+from rennet.text.annotation import Draft
 
 CAT = "Le chat dort."
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -74,9 +75,9 @@ def test_a_file_shows_progress_and_can_be_cancelled_and_tried_again(visit, start
         calls.append(lines)
         if len(calls) == 2:
             go_on.wait(30)
-        return [SimpleNamespace(text="A line.") for _ in lines]
+        return [Draft("A line.") for _ in lines]
 
-    page = visit(server=start({"translator": SimpleNamespace(translate=translate)}))
+    page = visit(server=start({"pipeline": SimpleNamespace(drafts=translate, memory=None)}))
     row = drop("long.txt", "".join(f"La ligne {n}.\n" for n in range(3000)).encode())
     expect(row).to_contain_text("of 3,000")
     expect(row.locator("progress:not([value='0'])")).to_be_visible()

@@ -111,10 +111,10 @@ def test_a_student_also_learns_the_teachers_translations(
     taught = []
 
     def noting(corpus, pairs, *rest):
-        taught.extend(pairs)
-        data = examples.make_examples(corpus, pairs, *rest)
-        assert len(data) == len(examples.make_examples(corpus, [], *rest)) + len(pairs)
-        return data
+        taught.extend(pairs[len(examples.made_up_pairs(corpus, rest[1])[0]) :])
+        mixture = examples.make_examples(corpus, pairs, *rest)
+        assert len(mixture.data) == len(corpus) + len(pairs)
+        return mixture
 
     monkeypatch.setattr(workflow, "make_examples", noting)
     shouted = [(source, target.upper()) for source, target in few_pairs]

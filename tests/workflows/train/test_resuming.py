@@ -133,8 +133,8 @@ def test_a_finished_run_is_left_as_it_is(train, unbroken, tmp_path, capsys):
 
 def test_a_finished_folder_holds_the_model_and_its_report(unbroken):
     kinds = sorted(file.name.partition("-")[0] for file in unbroken.iterdir())
-    assert kinds[:3] == ["manifest.json", "metrics.jsonl", "report.html"]
-    assert kinds[3:] == ["seen", "source", "target", "weights"]
+    assert kinds[:4] == ["lexicon", "manifest.json", "metrics.jsonl", "report.html"]
+    assert kinds[4:] == ["seen", "source", "target", "weights"]
 
 
 def interrupted(function):
@@ -190,8 +190,8 @@ def test_it_saves_although_the_reader_of_its_progress_has_gone(start, arguments,
     [
         ("rennet.folder:commit", 1, None),
         (STEP, 15, 10),
-        ("pathlib:Path.replace", 8, 0),  # the manifest of the second save
-        ("rennet.folder:sweep", 4, 20),  # after the last weights are committed
+        ("pathlib:Path.replace", 10, 0),  # the manifest of the second save
+        ("rennet.folder:sweep", 5, 20),  # after the last weights are committed
     ],
 )
 def test_after_a_kill_it_resumes_from_its_last_commit(

@@ -66,7 +66,7 @@ export function loneWordAnswer(lexicon, conventions, written) {
   )
     return null;
   const isSentence = match.group(1) !== entry.spelling && conventions.target_case === "usual";
-  const ending = match.group(2) && _ENDING.search(written.text)?.text;
+  const ending = match.group(2) && (_ENDING.search(written.text)?.text || match.group(2).trim());
   return {
     text: (isSentence ? capitalised(entry.translation) : entry.translation) + ending,
     chance: entry.chance,
