@@ -21,6 +21,7 @@ import numpy as np
 import sacrebleu
 
 import rennet
+from rennet.text import lexicon
 
 PLACEHOLDERS = ["%1$d", "%(n)s", "{name}", "{{x}}", "${X}", "[X6X]", "tom@example.org"]
 PLACEHOLDERS += ["https://example.org/a?b=1&c=2"]
@@ -173,6 +174,8 @@ def plain(bench):
     sources, targets = map(list, zip(*bench.plain_pairs, strict=True))
     seconds, scores = {False: [], True: []}, {}
     for raw in (True, False) * 7:
+        lexicon._cut_once.cache_clear()  # or a turn would profit from the last
+        bench.translator._pipeline.saved.lexicon.faults.cache_clear()
         start = time.process_time()
         outputs = texts(bench.translator, sources, raw=raw)
         seconds[raw].append(time.process_time() - start)

@@ -77,6 +77,8 @@ class Copies:
     def _untranslatable(self, source: str, output: str) -> list[Copy]:
         """A word that is like none in the corpus stays, where the model makes one up for it."""
         is_new = self._lexicon.is_new
+        if all(word in self._lexicon.words for word in words_of(source)):
+            return []
         new = [m for m in _LOWER_WORD.finditer(source) if is_new(m[0], 0) and m[0] not in output]
         if not new:
             return []
@@ -99,6 +101,13 @@ class Copies:
 
     def _is_name(self, match: "regex.Match[str]", output: str) -> bool:
         name, start = plain(match[0]), match.start()
+        if (
+            not start
+            and name.istitle()
+            and name not in output
+            and self._truecaser.is_ordinary(name)
+        ):
+            return False  # most sentences open so
         if TITLE.fullmatch(name) or name in self._abbreviations:
             return False
         before = match.string[max(0, start - _CONTEXT) : start]
@@ -112,7 +121,7 @@ class Copies:
                 if self._has_titles:
                     return False
                 called = last or _ADDRESSED.match(match.string, start)
-                lost = self._lexicon.faults([spelling], words_of(output)).dropped
+                lost = self._lexicon.faults((spelling,), words_of(output)).dropped
                 return name.istitle() and bool(called or (lost and not _OPENS.search(before)))
             if spelling != name:
                 return False

@@ -25,7 +25,9 @@ _BORROWED = 0.03  # of the stems
 _TAUGHT = 3  # sightings, from which the corpus knows a word better than a dictionary does
 _LISTED = 0.9  # the chance that a dictionary is right
 _TERM_WORDS = 4
-_REMEMBERED = 20_000
+_REMEMBERED, _REMEMBERED_TEXTS, _REMEMBERED_LENGTH = 20_000, 8192, 300  # stems; texts; characters
+
+Words = tuple[str, ...]
 
 
 class Headword(NamedTuple):
@@ -115,7 +117,7 @@ class Lexicon:
             return []
         return [term for word in set(words_of(text)) for term in self.terms.get(word, ())]
 
-    def rarity(self, words: list[str]) -> float:
+    def rarity(self, words: Words) -> float:
         """From 0 where all are common, to 1 where the corpus has none of them."""
         counts = [row[1] if (row := self.words.get(w)) else 0 for w in words if not w[0].isdigit()]
         return sum((1 + n) ** -0.5 for n in counts) / len(counts) if counts and self.words else 0.0
@@ -131,9 +133,13 @@ class Lexicon:
         some = [stem for stem in islice(self.source_stems, 0, None, 10) if stem.isalpha()]
         return sum(stem in self.target_stems for stem in some) > _BORROWED * len(some)
 
-    def faults(self, source: list[str], output: list[str]) -> Faults:
-        """Both are lists of words in lower case. One that both have is a copy, and no fault."""
-        source, output = ([word[:STEM] for word in side] for side in (source, output))
+    @cached_property
+    def faults(self) -> Callable[[Words, Words], Faults]:
+        """Of a source and an output. A word that both have is a copy, and no fault."""
+        return lru_cache(_REMEMBERED_TEXTS // 2)(self._faults)
+
+    def _faults(self, *sides: Words) -> Faults:
+        source, output = ([word[:STEM] for word in side] for side in sides)
         read, written, (of_source, of_target) = set(source), set(output), self._partners
         dropped = [w for w, its in map(of_source, read - written) if written.isdisjoint(its)]
         invented = sum(w for w, its in map(of_target, written - read) if read.isdisjoint(its))
@@ -147,7 +153,7 @@ class Lexicon:
     def partners(self, source: list[str], target: list[str]) -> list[list[bool]]:
         """For each target word and source word, whether one may translate the other."""
         sources, targets = (
-            [{part[:STEM] for part in words_of(word) or [word]} for word in side]
+            [{part[:STEM] for part in words_of(word) or (word,)} for word in side]
             for side in (source, target)
         )
         known = [stems.union(*(self._partners[0](stem)[1] for stem in stems)) for stems in sources]
@@ -179,5 +185,13 @@ def _joined(older: Stems, newer: Stems) -> Stems:
     return older | newer | both
 
 
-def words_of(text: str) -> list[str]:
-    return list(LINKED_WORD.findall(text.lower()))
+def words_of(text: str) -> Words:
+    """In lower case. Search, confidence and the checks all ask about the same short texts."""
+    return _cut(text) if len(text) > _REMEMBERED_LENGTH else _cut_once(text)
+
+
+def _cut(text: str) -> Words:
+    return tuple(LINKED_WORD.findall(text.lower()))
+
+
+_cut_once = lru_cache(_REMEMBERED_TEXTS)(_cut)

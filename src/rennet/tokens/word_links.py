@@ -114,7 +114,7 @@ def _groups(source: Ragged, target: Ragged) -> Iterator[Integers]:
 
 def agreed_links(scores: Floats) -> Floats:
     """[T, S]: the chance of each link of one pair, from scores for its words that ignore order."""
-    jumps = np.array(_USUAL_JUMPS, np.float32) / sum(_USUAL_JUMPS)
+    jumps = (np.array(_USUAL_JUMPS) / sum(_USUAL_JUMPS)).astype(np.float32)
     return np.asarray(_markov(scores[None], jumps)[0] * _markov(scores.T[None], jumps)[0].T)
 
 

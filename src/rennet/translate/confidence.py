@@ -75,7 +75,7 @@ def lone_word_answer(
     if not match or not (entry := lexicon.look_up(match[1])) or not entry.translation:
         return None
     words, listed = words_of(written.text), words_of(entry.translation)
-    adds = len(words) > len(listed) or lexicon.faults([match[1].lower()], words).invented
+    adds = len(words) > len(listed) or lexicon.faults((match[1].lower(),), words).invented
     if words == listed or math.exp(written.log_probs.sum()) > (_SURE if adds else entry.chance):
         return None
     is_sentence = match[1] != entry.spelling and conventions.target_case == "usual"

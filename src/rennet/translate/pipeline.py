@@ -41,7 +41,7 @@ _AT_A_TIME = 2000  # texts or segments whose hypotheses are held at once
 
 _VERY_NEAR = 0.9  # such a match knows a lone word better than the lexicon
 _MISLED = 0.4  # in dropped and invented words
-_LOOSENING = (0, 0.25, 1)  # is taken off the similarity of matches that mislead; 1 silences them
+_LOOSENING = (0, 0.12, 1)  # is taken off the similarity of matches that mislead; 1 silences them
 _ORIGINS: tuple[Origin, ...] = ("model", "near match", "memory")  # a text has its weakest
 _SURROGATE = regex.compile(r"\p{Cs}")
 _RESERVED = regex.compile(f"[{RESERVED}]+")

@@ -193,7 +193,7 @@ class RawTranslator:
         pieces: list[int],
     ) -> float:
         surfaces = self.tokenizer.target.surfaces(pieces[:-1])
-        return cost(source, "".join([copies.get(each, each) for each in surfaces]))
+        return cost(source, "".join([copies.get(each, each) for each in surfaces]).lstrip(" "))
 
     def _continuations(self, prefix: str) -> list[int]:
         """The pieces that would make a prefix's last word longer."""

@@ -8,7 +8,7 @@ import math
 
 from rennet.folder import SavedModel
 from rennet.text.annotation import ModelOutput
-from rennet.text.lexicon import LINKED_WORD
+from rennet.text.lexicon import LINKED_WORD, words_of
 from rennet.text.writing import spaced
 from rennet.tokens.vocabulary import Subwords, Vocabulary
 
@@ -28,7 +28,10 @@ class Strangeness:
 
     def is_strange(self, written: ModelOutput) -> bool:
         """Of the source of `written`. Names and numbers belong to no language."""
-        found = LINKED_WORD.findall(written.source) if self._applies else ()
+        all_words = words_of(written.source) if self._applies else ()
+        if all(self._novelty(word) < 1 for word in set(all_words) - self._common):
+            return False
+        found = LINKED_WORD.findall(written.source)
         words = [w.lower() for at, w in enumerate(found) if not at or w == w.lower()]
         words = [word for word in words if not word[0].isdigit() and spaced(word[0])]
         novelties = [self._novelty(word) for word in words if word not in self._common]

@@ -14,11 +14,11 @@ from rennet.text.lexicon import STEM, words_of
 from rennet.tokens.reserved import BACK_TRANSLATED, EXTRA_ORIGINS
 from rennet.training.data.linked import LinkedCorpus, Pair
 
-_DEV_PAIRS, _LINKED_PAIRS = 300, 20_000
-_COMMON_SHARE = 0.3  # of a word's probability comes from its frequency alone
-_SHARES = (0.05, 0.2, 0.5)  # of the rest that are tried for an addition
+_DEV_PAIRS, _LINKED_CHARACTERS = 300, 800_000
+_COMMON_WEIGHT = 0.4  # of a word's frequency alone, beside its links
+_PRIOR = 2  # sightings in the main corpus that count as much as all else
 # For at least this gain, an epoch has at most this many times the main corpus of an addition.
-_WEIGHTS = {0.08: 3.0, 0.02: 1.0, -math.inf: 0.1}
+_WEIGHTS = {0.05: 3.0, 0.005: 1.0, -math.inf: 0.1}
 _DICTIONARY_WEIGHT = 0.3
 _MOST_WEIGHT = 4.0  # of all of them together
 _OTHER_SIDE: dict[AdditionKind, AdditionKind] = {
@@ -79,26 +79,30 @@ class Addition:
 def gain(main: LinkedCorpus, added: LinkedCorpus, dev: Corpus) -> float:
     """The nats for each word by which an addition's links help to predict the dev set's targets.
 
+    They stand in for the main corpus's own where it has few, in the place of mere frequencies.
     Counting takes seconds, where training with and without it would take the budget twice.
     """
-    rows = zip(sample(dev.sources, _DEV_PAIRS), sample(dev.targets, _DEV_PAIRS), strict=True)
     common: Counter[str] = main.target_counts + added.target_counts
-    total, chances = common.total(), []
-    for pair in rows:
+    total, gains = common.total(), []
+    for pair in zip(sample(dev.sources, _DEV_PAIRS), sample(dev.targets, _DEV_PAIRS), strict=True):
         source, target = ([word[:STEM] for word in words_of(side)] for side in pair)
         for stem in target if source else ():
-            own, other = (each.chance(source, stem) for each in (main, added))
-            chances.append((_COMMON_SHARE * (common[stem] + 1) / (total + 1), own, other))
-
-    def score(share: float) -> float:
-        mixed = (c + (1 - _COMMON_SHARE) * (a + share * (b - a)) for c, a, b in chances)
-        return fmean(map(math.log, mixed)) if chances else 0.0
-
-    return max(map(score, _SHARES)) - score(0)
+            usual, alone, helped = (common[stem] + 1) / (total + 1), 0.0, 0.0
+            for each in source:
+                (links, seen), (its_links, its_seen) = (
+                    main.counts(each, stem),
+                    added.counts(each, stem),
+                )
+                guess = (usual + (its_links + usual) / (its_seen + 1)) / 2
+                alone += (links + _PRIOR * usual) / (seen + _PRIOR)
+                helped += (links + _PRIOR * guess) / (seen + _PRIOR)
+            floor = _COMMON_WEIGHT * usual * len(source)
+            gains.append(math.log((floor + helped) / (floor + alone)))
+    return fmean(gains or [0])
 
 
 def linked(addition: Addition, seed: int) -> LinkedCorpus:
-    few = addition.thinned(_LINKED_PAIRS)
+    few = addition.thinned(len(addition) * _LINKED_CHARACTERS // max(addition.characters, 1) + 1)
     return LinkedCorpus(few.sources, few.targets, seed)
 
 

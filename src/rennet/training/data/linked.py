@@ -67,9 +67,9 @@ class LinkedCorpus:
     def target_counts(self) -> Counter[str]:
         return self._counts[1]
 
-    def chance(self, source: list[str], target: str) -> float:
-        """That a word of the translation of these stems has this stem."""
-        return sum(self._links[s, target] / (self._counts[0][s] + 1) for s in source) / len(source)
+    def counts(self, source: str, target: str) -> tuple[int, int]:
+        """The links between two stems, and the occurrences of the first."""
+        return self._links[source, target], self._counts[0][source]
 
     @cached_property
     def _links(self) -> Counter[Pair]:

@@ -7,6 +7,7 @@ corpora translate one word by two that look alike, the differences are evidence 
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import starmap
 
 import regex
 from rapidfuzz.distance import Levenshtein
@@ -18,19 +19,10 @@ Rewrite = tuple[str, str]
 
 _ALIKE = 0.4  # the least similarity of two spellings of one word
 _MOST_RULES, _CANDIDATES = 24, 40
-_LEAST_MENDED = 4  # edits that a rule must save
+_LEAST_MENDED, _LEAST_SHARE = 4, 0.01  # of the edits, that a rule must save
 _LONGEST = 3  # characters of a rule's either side
-_DIFFERENT = 0.1  # the share of letters by which two spellings differ, at least
+
 _SPACED_MARK = regex.compile(r" ([,.;:!?”’)»])(?!\S)|(?<!\S)([¿¡“‘(«]) ")
-
-
-def spelt_differently(texts: Sequence[str], main: Sequence[str]) -> bool:
-    one, other = (
-        Counter(filter(str.isprintable, "".join(sample(side, 2000)).lower()))
-        for side in (texts, main)
-    )
-    shares = (abs(one[c] / one.total() - other[c] / other.total()) for c in one | other)
-    return sum(shares) / 2 > _DIFFERENT
 
 
 def learn_rules(added: Lexicon, main: Lexicon) -> list[Rewrite]:
@@ -43,11 +35,12 @@ def learn_rules(added: Lexicon, main: Lexicon) -> list[Rewrite]:
         >= _ALIKE
     ]
     pairs, rules = list(dict.fromkeys(pairs)), list[Rewrite]()
+    least = max(_LEAST_MENDED, _LEAST_SHARE * sum(starmap(Levenshtein.distance, pairs)))
     while len(rules) < _MOST_RULES:
         candidates = Counter(edit for pair in pairs for edit in _edits(*pair))
         mended = {rule: _mended(rule, pairs) for rule, _ in candidates.most_common(_CANDIDATES)}
         best = max(mended, key=lambda rule: (mended[rule], -len(rule[0])), default=None)
-        if best is None or mended[best] < _LEAST_MENDED:
+        if best is None or mended[best] < least:
             break
         rules.append(best)
         pairs = [(word.replace(*best), right) for word, right in pairs]

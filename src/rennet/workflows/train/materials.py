@@ -9,7 +9,7 @@ from rennet.folder import Contribution
 from rennet.text.lexicon import Lexicon
 from rennet.training.data.additions import Addition, gain, linked, weighed
 from rennet.training.data.linked import LinkedCorpus
-from rennet.training.data.respelling import learn_rules, respelt, spelt_differently
+from rennet.training.data.respelling import learn_rules, respelt
 
 _SEED = 1  # of the samples that are linked; every run of one corpus gets the same
 
@@ -75,15 +75,15 @@ class Materials:
         main, sides = self.split.train, [addition.sources, addition.targets]
         for side, (texts, own) in enumerate(zip(sides, (main.sources, main.targets), strict=True)):
             rules = []
-            if addition.shared[1 - side] and spelt_differently(texts, own):
+            if not addition.shared[side]:
                 both = (each if side else each.reversed() for each in (addition, self._main))
-                rules = learn_rules(*(linked(each, _SEED).lexicon for each in both))
+                rules = learn_rules(*(self._links_of(each).lexicon for each in both))
             sides[side] = respelt(texts, rules, own)
         return replace(addition, sources=sides[0], targets=sides[1])
 
     def _links_of(self, addition: Addition) -> LinkedCorpus:
         """Linking takes seconds, so it is done once for each."""
-        key = addition.sources[0], addition.targets[0], len(addition), addition.characters
+        key = hash((*addition.sources, *addition.targets))
         if key not in self._links:
             self._links[key] = linked(addition, _SEED)
         return self._links[key]
@@ -93,5 +93,5 @@ class Materials:
         return Addition("", "extra", self.split.train.sources, self.split.train.targets)
 
     @cached_property
-    def _links(self) -> dict[tuple[str, str, int, int], LinkedCorpus]:
+    def _links(self) -> dict[int, LinkedCorpus]:
         return {}
