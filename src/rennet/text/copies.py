@@ -125,7 +125,8 @@ class Copies:
                 return name.istitle() and bool(called or (lost and not _OPENS.search(before)))
             if spelling != name:
                 return False
-        return not _OPENS.search(before) or name in output or not name[1:].islower()
+        is_new = bool(self._lexicon.words) and self._lexicon.is_new(name.lower(), 0)
+        return is_new or not _OPENS.search(before) or name in output or not name[1:].islower()
 
 
 def _outside(copies: list[Copy], spans: list[Span]) -> Iterator[Copy]:

@@ -114,6 +114,8 @@ export class Copies {
       return isTitle(name) && (last || _ADDRESSED.match(source, start) || (lost && !opens));
     }
     if (spelling && spelling !== name) return false;
+    const { lexicon } = this.truecaser;
+    if (lexicon.hasWords && lexicon.isNew(name.toLowerCase(), 0)) return true;
     return !opens || output.includes(name) || !isLower(name.slice(after(name).length));
   }
 }
