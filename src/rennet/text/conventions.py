@@ -161,6 +161,8 @@ def _merged(earlier: Conventions, conventions: Conventions) -> Conventions:
         "marks": "".join(union(earlier.marks, conventions.marks)),
         "target_quotes": conventions.target_quotes or earlier.target_quotes,
         "spaced_marks": "".join(union(earlier.spaced_marks, conventions.spaced_marks)),
+        "source_titles": earlier.source_titles or conventions.source_titles,
+        "target_titles": earlier.target_titles or conventions.target_titles,
         "confidence": earlier.confidence,
     }
     return conventions.model_copy(update=update)

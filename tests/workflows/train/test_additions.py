@@ -2,6 +2,8 @@
 
 import json
 import signal
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -99,9 +101,8 @@ def test_another_spelling_is_rewritten_as_the_main_corpus_spells(pairs):
     def odd(text):
         return text.replace("s", "ş").replace("e", "ë").replace("a", "à").replace(".", " .")
 
-    materials = Materials(
-        split_of(pairs[:200], pairs[390:]), [addition([(s, odd(t)) for s, t in pairs[200:390]])]
-    )
+    added = replace(addition([(s, odd(t)) for s, t in pairs[200:390]]), shared=(True, False))
+    materials = Materials(split_of(pairs[:200], pairs[390:]), [added])
     assert materials.additions[0].targets == [target for _, target in pairs[200:390]]
 
 
@@ -247,3 +248,14 @@ def test_evaluate_reverses_the_data_with_the_model(train, pairs, tmp_path, file)
     test = file("test.tsv", lines(["en\tfr", *(f"{t}\t{s}" for s, t in pairs[200:230])]))
     for data in (test, pairs[200:230]):
         assert rennet.evaluate(data, tmp_path / "model", reverse=True, quiet=True)[0]["chrf"] > 60
+
+
+def test_a_model_without_a_lexicon_takes_a_dictionary_and_corrections(tmp_path):
+    old = Path(__file__).parents[2] / "fixtures/format-1/model"
+    fixes = [("Le chat noir voit un loup.", "Puss <b>spots</b> it."), ("Le loup gris.", "Grey.")]
+    words = {"souris": "mouse", "chien": "hound"}
+    adapted = rennet.train(fixes, tmp_path, init=old, words=words, steps=2, quiet=True)
+    assert list(open_model(tmp_path).lexicon.terms) == ["souris"]
+    found = adapted.translate([fixes[0][0], "Le lapin calme suit un chien."])
+    assert found[0].text == fixes[0][1]
+    assert found[1].text.endswith("follows a dog.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rennet.corpus.split import Split
-from rennet.folder import Contribution
+from rennet.folder import Contribution, Manifest, SavedModel
 from rennet.text.lexicon import Lexicon
 from rennet.training.data.additions import Addition, gain, linked, weighed
 from rennet.training.data.linked import LinkedCorpus
@@ -61,15 +61,29 @@ class Materials:
         )
 
     def lexicon(
-        self, own: Lexicon, additions: Sequence[Addition], kept: Sequence[Contribution]
+        self,
+        own: Lexicon,
+        additions: Sequence[Addition],
+        manifest: Manifest,
+        base: SavedModel | None,
     ) -> Lexicon:
-        """The main corpus's, with the words that only the additions have."""
-        for addition, contribution in zip(additions, kept, strict=True):
+        """The main corpus's, with the words that only the additions or the adapted model have."""
+        lexicon = base.lexicon.extended(own) if base else own
+        for addition, contribution in zip(additions, manifest.additions, strict=True):
             if addition.kind == "words":
-                own = own.with_dictionary(zip(addition.sources, addition.targets, strict=True))
+                lexicon = lexicon.with_dictionary(
+                    zip(addition.sources, addition.targets, strict=True)
+                )
             elif contribution.gain and contribution.helps and all(addition.shared):
-                own = own.extended(self._links_of(addition).lexicon, trust=0.5)
-        return own
+                lexicon = lexicon.extended(self._links_of(addition).lexicon, trust=0.5)
+        if base and not base.lexicon.words:  # these counts would doubt all else that it knows
+            common = set(base.manifest.conventions.words.lower().split())
+            terms = {word: its for word, its in lexicon.terms.items() if word not in common}
+            lexicon = Lexicon(terms=terms, corrections=lexicon.corrections)
+        if not manifest.run.holds_out:
+            pairs = zip(self.split.train.sources, self.split.train.targets, strict=True)
+            lexicon = replace(lexicon, corrections=[*lexicon.corrections, *pairs])
+        return lexicon
 
     def _respelt(self, addition: Addition) -> Addition:
         main, sides = self.split.train, [addition.sources, addition.targets]

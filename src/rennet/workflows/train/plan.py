@@ -144,6 +144,10 @@ def new_manifest(
         settings = validate(merge(settings.model_dump(), {"search": {"length_ratio": ratio}}))
     longest = int(np.quantile([len(source) for source in sample(corpus.sources)], 0.999))
     taught_slots = COPY_SHARE * len(corpus) >= _FEWEST_COPY_EXAMPLES
+    known = earlier.conventions if earlier else None
+    conventions = learn_conventions(corpus.sources, corpus.targets, job, earlier=known)
+    if known and split.train is split.dev:  # a few corrections say nothing of how text is written
+        conventions = known.model_copy(update={"characters": conventions.characters})
     return Manifest(
         settings=settings,
         source_language=corpus.source_language or (earlier.source_language if earlier else None),
@@ -151,9 +155,7 @@ def new_manifest(
         job=job,
         max_characters=max(longest, earlier.max_characters if earlier else 80),
         knows_slots=tokenizer.copying and (taught_slots or bool(earlier and earlier.knows_slots)),
-        conventions=learn_conventions(
-            corpus.sources, corpus.targets, job, earlier=earlier.conventions if earlier else None
-        ),
+        conventions=conventions,
         pair_counts=split.report.counts(),
         additions=plan.additions,
         both_ways=request.both_ways,

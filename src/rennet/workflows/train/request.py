@@ -92,18 +92,28 @@ class TrainingRequest:
             progress=progress,
         )
 
+    def base_for(self, corpus: Corpus) -> SavedModel | None:
+        """The --init model, unless it only lends its start to other languages, and may forget."""
+        if not self.init or self.init.manifest.job != "sentences":
+            return None
+        tags = zip(
+            self.init.manifest.languages,
+            (corpus.source_language, corpus.target_language),
+            strict=True,
+        )
+        differs = any(
+            old and new and languages.base(old) != languages.base(new) for old, new in tags
+        )
+        return None if differs else self.init
+
     def materials(self, split: Split, settings: Settings, job: Job | None) -> Materials:
         """`job` is None where the corpus is to say."""
         job = self.init.manifest.job if self.init else job
         rehearsal = []
-        if (
-            self.init
-            and settings.recipe.rehearsal
-            and _is_same_job(self.init.manifest, split.train)
-        ):
+        if settings.recipe.rehearsal and (base := self.base_for(split.train)):
             split = split.whole() if self.dev is None and len(split.train) < _FEW_PAIRS else split
             count = max(_FEWEST_REHEARSED, len(split.train) // 4)
-            texts = rehearsal_texts(self.init, split.train.sources, count, self.split_seed)
+            texts = rehearsal_texts(base, split.train.sources, count, self.split_seed)
             rehearsal = [Addition("What the model knew", "rehearsal", texts, [])] * bool(texts)
         if not self.added:
             return Materials(split, rehearsal=rehearsal)
@@ -149,13 +159,6 @@ class TrainingRequest:
         ):
             if now and now != before:
                 raise _changed(f"{option} was {before or 'not given'}, and is now {now}")
-
-
-def _is_same_job(base: Manifest, corpus: Corpus) -> bool:
-    """A model that only lends its start to other languages is meant to forget."""
-    tags = zip(base.languages, (corpus.source_language, corpus.target_language), strict=True)
-    differs = any(old and new and languages.base(old) != languages.base(new) for old, new in tags)
-    return base.job == "sentences" and not differs
 
 
 def _adapted(old: Settings, overrides: Layer, ruled: Layer, correcting: bool) -> Settings:

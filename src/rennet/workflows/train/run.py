@@ -193,15 +193,11 @@ class TrainingRun:
         start = (
             last_checkpoint(self.path, self._ranks) if additions or self.request.both_ways else None
         ) or start
-        manifest, init = start.manifest, self.request.init
+        manifest = start.manifest
         made_up, lexicon = made_up_pairs(split.train, manifest)
         if writer and lexicon and "lexicon" not in manifest.files:
-            if init:  # where the base has none, that of the new pairs would doubt all else
-                lexicon = init.lexicon.extended(lexicon) if init.lexicon.words else init.lexicon
-            lexicon = materials.lexicon(lexicon, additions, manifest.additions)
-            if not manifest.run.holds_out:
-                pairs = zip(split.train.sources, split.train.targets, strict=True)
-                lexicon = replace(lexicon, corrections=[*lexicon.corrections, *pairs])
+            base = self.request.base_for(split.train)
+            lexicon = materials.lexicon(lexicon, additions, manifest, base)
             writer.save_file("lexicon", ".json", bytes(lexicon))
         mixture = make_examples(
             split.train,
