@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from statistics import fmean
 from typing import Self
 
@@ -76,29 +77,34 @@ class Addition:
         return [(sign + s, t) for s, t in zip(self.sources, self.targets, strict=True)]
 
 
-def gain(main: LinkedCorpus, added: LinkedCorpus, dev: Corpus) -> float:
-    """The nats for each word by which an addition's links help to predict the dev set's targets.
+def gain(main: LinkedCorpus, added: LinkedCorpus, dev: Corpus, *, fluency: bool) -> float:
+    """The nats for each word by which an addition helps to predict the dev set's targets.
 
-    They stand in for the main corpus's own where it has few, in the place of mere frequencies.
-    Counting takes seconds, where training with and without it would take the budget twice.
+    A word is predicted from the source's words. Monolingual text has no new links to give, so with
+    `fluency` it is also predicted from the word before it. Counting takes seconds, where training
+    with and without the addition would take the budget twice.
     """
     common: Counter[str] = main.target_counts + added.target_counts
     total, gains = common.total(), []
     for pair in zip(sample(dev.sources, _DEV_PAIRS), sample(dev.targets, _DEV_PAIRS), strict=True):
         source, target = ([word[:STEM] for word in words_of(side)] for side in pair)
-        for stem in target if source else ():
-            usual, alone, helped = (common[stem] + 1) / (total + 1), 0.0, 0.0
-            for each in source:
-                (links, seen), (its_links, its_seen) = (
-                    main.counts(each, stem),
-                    added.counts(each, stem),
-                )
-                guess = (usual + (its_links + usual) / (its_seen + 1)) / 2
-                alone += (links + _PRIOR * usual) / (seen + _PRIOR)
-                helped += (links + _PRIOR * guess) / (seen + _PRIOR)
-            floor = _COMMON_WEIGHT * usual * len(source)
-            gains.append(math.log((floor + helped) / (floor + alone)))
+        for last, stem in pairwise(["", *target]) if source else ():
+            usual = (common[stem] + 1) / (total + 1)
+            links = [(*main.counts(each, stem), *added.counts(each, stem)) for each in source]
+            order = [(*main.follows(last, stem), *added.follows(last, stem))]
+            gains.append(_help(links, usual) + fluency * _help(order, usual))
     return fmean(gains or [0])
+
+
+def _help(counts: list[tuple[int, int, int, int]], usual: float) -> float:
+    """Each row has how often the word came with a cue, and how often the cue came: in the main
+    corpus, and then in the addition. That stands in where the main corpus has seen little."""
+    alone = helped = _COMMON_WEIGHT * usual * len(counts)
+    for together, seen, its_together, its_seen in counts:
+        guess = (usual + (its_together + usual) / (its_seen + 1)) / 2
+        alone += (together + _PRIOR * usual) / (seen + _PRIOR)
+        helped += (together + _PRIOR * guess) / (seen + _PRIOR)
+    return math.log(helped / alone)
 
 
 def linked(addition: Addition, seed: int) -> LinkedCorpus:

@@ -36,7 +36,12 @@ class Materials:
     def contributions(self, additions: Sequence[Addition]) -> list[Contribution]:
         """Of the additions, in which monolingual text may have been translated by now."""
         gains = [
-            gain(self._links_of(self._main), self._links_of(each), self.split.dev)
+            gain(
+                self._links_of(self._main),
+                self._links_of(each),
+                self.split.dev,
+                fluency=each.is_monolingual,
+            )
             if each.sources
             and each.targets
             and each.kind not in ("words", "rehearsal")
