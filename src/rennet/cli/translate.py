@@ -97,9 +97,7 @@ def command(
     device: Annotated[str, _more(metavar="auto|cpu|cuda|mps", help="Where PyTorch runs.")] = "auto",
 ) -> None:
     """Translate text, a file, or the lines of standard input."""
-    from rennet.cli.documents import check_folders, translate_path
     from rennet.cli.overwriting import Spared
-    from rennet.documents.dispatch import check_names, is_document
     from rennet.folder import open_ensemble
     from rennet.translate.entries import merged
     from rennet.translate.pipeline import Options, Pipeline
@@ -114,7 +112,10 @@ def command(
         raise Error("--attention adds to jsonl rows. Leave out --format, or make it jsonl.")
     _check_text(text, source)
     is_folder = source is not None and source.is_dir()
-    if source:
+    if source:  # a line of text should not wait for these modules to load
+        from rennet.cli.documents import check_folders, translate_path
+        from rennet.documents.dispatch import check_names, is_document
+
         (check_folders if is_folder else check_names)(source, output)
     saved = open_ensemble(models, reverse=reverse)
     spared = Spared(saved, glossary or [], memory or [])
