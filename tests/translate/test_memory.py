@@ -132,3 +132,10 @@ def test_a_large_memory_is_cached_until_it_changes(tmp_path, monkeypatch):
     path.write_text("un\tONE\ndeux\ttwo\n")
     os.utime(path, (1, 1))
     assert entries.read_entries(path, ("fr", "en")).targets == ["ONE", "two"]
+
+
+def test_an_output_that_only_repeats_a_misleading_match_is_among_the_first_to_check(scripted):
+    memory = {"Le chat dort.": "The cat sleeps."}
+    careless = scripted(memory=memory, spoil=lambda text: text.replace(" pas", ""))
+    assert careless.translate("Le chat dort pas.")._draft.doubtful
+    assert not scripted(memory=memory).translate("Le chat dort pas.")._draft.doubtful

@@ -14,6 +14,7 @@ from rennet.folder import DRAFT, REVERSE, open_model, read_manifest
 from rennet.server.models import open_models
 from rennet.training.data.additions import Addition
 from rennet.training.step import Trainer
+from rennet.translate.alignment import align
 from rennet.workflows.train.materials import Materials
 
 LANGUAGES = {"source_language": "fr", "target_language": "en"}
@@ -183,6 +184,8 @@ def test_one_folder_translates_both_ways(train, pairs, tmp_path, model_folder):
     forward, back = (rennet.load(tmp_path / "model", reverse=each) for each in (False, True))
     assert forward.translate("Le chat noir voit un loup.").text == "The black cat sees a wolf."
     assert back.translate("The black cat sees a wolf.").text == "Le chat noir voit un loup."
+    (links,) = align(open_model(tmp_path / "model"), ["Le chat noir."], ["The black cat."])
+    assert links == [(0, 0), (1, 2), (2, 1)]
     assert open_models([tmp_path / "model"]).targets() == {"fr": ["en"], "en": ["fr"]}
     with pytest.raises(rennet.Error, match="one way only"):
         rennet.load(model_folder, reverse=True)
