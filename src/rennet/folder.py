@@ -171,6 +171,11 @@ def open_model(path: str | PathLike[str] | None = None, *, reverse: bool = False
     return _open(folder, manifest)
 
 
+def has_both_ways(path: str | PathLike[str]) -> bool:
+    """False too for a path that is no model: opening it will say so."""
+    return (Path(path) / REVERSE).is_dir() and read_manifest(Path(path)).both_ways
+
+
 def _other_direction(folder: Path) -> Path:
     if not read_manifest(folder).both_ways:
         name = "the bundled model" if folder == BUNDLED else folder

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
 
-from rennet.folder import REVERSE, read_manifest
+from rennet.folder import REVERSE, has_both_ways
 from rennet.formats.languages import UNDETERMINED, client_distance
 from rennet.server.refusal import Refusal
 from rennet.tokens.reserved import UNKNOWN
@@ -121,5 +121,5 @@ def open_models(
 
 
 def _directions(path: Path | None) -> list[tuple[Path | None, bool]]:
-    both = path and (path / REVERSE).is_dir() and read_manifest(path).both_ways
+    both = path and has_both_ways(path)
     return [(path, False), (path, True)] if both else [(path, False)]

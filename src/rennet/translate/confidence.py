@@ -58,9 +58,7 @@ def confidence(conventions: Conventions, lexicon: Lexicon, sentence: ModelOutput
     expected = (1 + math.tanh(logit / 2)) / 2
     unsourced = _DIGIT.search(sentence.text) and not _DIGIT.search(sentence.source)
     padded = not lexicon.words and sentence.source.isalpha() and sentence.text.count(" ") > 1
-    miscounts = (
-        values[3] and lexicon.faults(*map(words_of, (sentence.source, sentence.text))).number
-    )
+    miscounts = lexicon.faults(words_of(sentence.source), words_of(sentence.text)).number
     suspect = (
         (unsourced and conventions.copies_numbers) or miscounts or (padded and conventions.stop)
     )

@@ -216,13 +216,11 @@ class Pipeline:
         sure = confidence(self._conventions, self.saved.lexicon, written)
         if options.raw:
             return as_it_stands(segment, written, sure, attention=options.attention)
-        is_vouched_for = _is_near(segment, NEAR) or any(
-            span.kind == "term" for span in segment.spans
-        )
+        is_near = _is_near(segment, NEAR)
+        is_vouched_for = is_near or any(span.kind == "term" for span in segment.spans)
         if not is_vouched_for and self._strangeness.is_strange(written):
             return self._postprocess.without_model(segment)._replace(confidence=0.0, note=NOTE)
         output = self._postprocess(segment, written, sure, attention=options.attention)
-        is_near = _is_near(segment, NEAR)
         return output._replace(written=written, origin="near match" if is_near else "model")
 
     def _translate_asides(self, segments: Sequence[Segment], options: Options) -> None:

@@ -16,7 +16,7 @@ from rennet.corpus.profile import Profile
 from rennet.corpus.read import as_trained, following, read
 from rennet.errors import Error
 from rennet.fingerprints import count_among
-from rennet.folder import BUNDLED, REVERSE, Paths, SavedModel, open_model, read_manifest
+from rennet.folder import BUNDLED, Paths, SavedModel, has_both_ways, open_model
 from rennet.plugins import Plugins, with_plugins
 from rennet.report.results import Results
 from rennet.scoring import Scores, score
@@ -114,7 +114,8 @@ def score_systems(
     if twice := [name for name in names if names.count(name) > 1]:
         raise Error(f"{twice[0]} is named twice. Name each system once.")
     chosen = dict(ours) if names else {BUNDLED.name: BUNDLED}
-    turned = {name for name, model in chosen.items() if reading.reverse and _has_both_ways(model)}
+    folders = (name for name, model in chosen.items() if isinstance(model, str | PathLike))
+    turned = {name for name in folders if reading.reverse and has_both_ways(chosen[name])}
     chosen |= {name: open_model(chosen[name], reverse=True).path for name in turned}
     if ensemble:
         pipelines = {" + ".join(chosen): _joined(list(chosen.values()), threads)}
@@ -157,11 +158,6 @@ def score_systems(
 
 def _unsaid(note: str) -> None:
     """The notes on the whole hold for its parts."""
-
-
-def _has_both_ways(model: Model) -> bool:
-    is_folder = isinstance(model, str | PathLike) and (Path(model) / REVERSE).is_dir()
-    return is_folder and read_manifest(Path(str(model))).both_ways
 
 
 def _memory(

@@ -190,9 +190,8 @@ class TrainingRun:
         materials = materials or self._read(start.manifest)
         split = materials.split.thinned(start.manifest.run.sample)
         made, additions = self._complete(materials, start.manifest, writer)
-        start = (
-            last_checkpoint(self.path, self._ranks) if additions or self.request.both_ways else None
-        ) or start
+        if additions or self.request.both_ways:  # a first stage has changed the manifest
+            start = last_checkpoint(self.path, self._ranks) or start
         manifest = start.manifest
         made_up, lexicon = made_up_pairs(split.train, manifest)
         if writer and lexicon and "lexicon" not in manifest.files:
