@@ -25,9 +25,13 @@ from rennet.web.description import describe
 from rennet.web.patterns import to_javascript
 from rennet.web.scripts import STATIC, bundle, constants_for
 
+# A test may write a file again under one name, and the browser would take it from its cache.
+READ = """window.read = async (name) =>
+  new Uint8Array(await (await fetch(name, { cache: "no-store" })).arrayBuffer()); null"""
+
 TRANSLATE = """async ([script, direction, names, texts]) => {
   const files = {}, found = [];
-  for (const name of names) files[name] = new Uint8Array(await (await fetch(name)).arrayBuffer());
+  for (const name of names) files[name] = await read(name);
   const worker = new Worker(URL.createObjectURL(new Blob([script])));
   for (const text of texts) {
     const model = found.length ? {} : { directions: [direction], files };
@@ -44,6 +48,7 @@ TRANSLATE = """async ([script, direction, names, texts]) => {
 @pytest.fixture
 def run(phone, host):
     phone.goto(host.url)
+    phone.evaluate(READ)
     return phone.evaluate
 
 
@@ -132,7 +137,6 @@ def test_whole_words_without_attention(agree, pairs, tmp_path):
 
 STEPS = """async ([source, pieces]) => {
   const { Ensemble } = await import("./static/engines/ensemble.js");
-  const read = async (name) => new Uint8Array(await (await fetch(name)).arrayBuffer());
   const engine = new Ensemble([[await read("start"), await read("step")]], pieces);
   const [state] = engine.step(engine.start(source), [0, 0], [0, 5], 0);
   const [, found] = engine.step(state, [1, 0, 1], [7, 8, 9], 1);
