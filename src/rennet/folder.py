@@ -60,7 +60,7 @@ class Contribution(Section):
     count: int  # of its pairs or sentences that are in use
     per_epoch: int  # how many of them an epoch takes
     weight: float  # how much text that is, against the main corpus
-    gain: float | None  # on the dev set, in nats for each word, by counting
+    relevance: float | None  # how well its word links predict the dev set; the main corpus has 1
     helps: bool
 
 

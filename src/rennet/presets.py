@@ -8,7 +8,7 @@ from typing import Any
 import webencodings
 from pydantic import ValidationError
 
-from rennet.config import SCORE_ALIASES, Settings, explain
+from rennet.config import SCORE_ALIASES, TUNED, Settings, explain
 from rennet.errors import Error
 
 Layer = dict[str, Any]  # some settings, nested as in a TOML file
@@ -166,6 +166,6 @@ def _implied(base: Layer, overrides: Layer) -> Layer:
         implied["text"] = {"copying": False}
     elif _wish(base, "text", "units") == "symbols" and _asks_for_subwords(overrides):
         implied["text"] = {"units": "subwords"}
-    if _wish(overrides, "search", "length_penalty"):
+    if any(_wish(overrides, "search", name) for name in TUNED):
         implied["recipe"] = {"tuned_search": False}
     return implied

@@ -108,6 +108,12 @@ def test_a_corpus_of_labels(agree, toy):
     agree(replace(toy, manifest=manifest), texts)
 
 
+def test_a_length_floor(agree, toy, pairs):
+    texts = [source for source, _ in pairs[:4]]
+    plain, floored = (agree(changed(toy, "search", length_floor=n), texts) for n in (0.0, 5.0))
+    assert sum(len(each["text"]) for each in floored) > sum(len(each["text"]) for each in plain)
+
+
 def test_no_lexicon_no_slots_and_a_coverage_penalty(agree, toy):
     manifest = toy.manifest.model_copy(update={"knows_slots": False})
     saved = changed(

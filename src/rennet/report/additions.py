@@ -18,8 +18,9 @@ def contribution(addition: Contribution) -> str:
         f"{addition.name}: {addition.count:,} {_UNITS[addition.kind]}; "
         f"an epoch takes {addition.per_epoch:,}."
     )
-    if addition.gain is None:
+    if addition.relevance is None:
         return said
     if not addition.helps:
         return f"{said} It does not help to predict the dev set, so it gets little weight."
-    return f"{said} It helps to predict the dev set, by {addition.gain:.2f} nats a word."
+    share = f"{addition.relevance:.0%}"
+    return f"{said} It predicts the dev set's words {share} as well as the main corpus does."

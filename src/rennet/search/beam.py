@@ -22,6 +22,7 @@ _LAST_BIT = 62  # stands for all later pieces, and is in no set
 _ALL_PIECES = 1 << 30
 _NEGLIGIBLE = -60.0  # a log-probability that only fills a column
 _MISSING_COST = 8.0  # in log-probability, for each required piece
+_SHORT_COST = 0.5  # likewise, for each piece by which a hypothesis ends below its floor
 
 
 class SearchInput(NamedTuple):
@@ -36,6 +37,9 @@ class SearchInput(NamedTuple):
     not_next: Sequence[int] = ()  # pieces that may not come right after the prefix
     cost: Callable[[list[int]], float] | None = None  # is taken off an ended hypothesis's score
     guide: Guide | None = None  # from a memory's near matches
+    floor: float = (
+        0.0  # the pieces before the end symbol that a whole translation is likely to have
+    )
 
 
 class _Beams(NamedTuple):
@@ -146,6 +150,8 @@ class _BeamSelection:
         self._offered, self._required = sets.T
         self._ceiling = np.array([request.ceiling for request in requests])
         self._capped = np.isfinite(self._ceiling).any()
+        self._floor = np.array([request.floor for request in requests], "f4")
+        self._highest_floor = self._floor.max()
         self._alpha = search.length_penalty
         self._width = np.full(len(requests), search.beam)
         self._best_score = np.full(len(requests), -np.inf, "f4")  # of those that have ended
@@ -158,13 +164,16 @@ class _BeamSelection:
         """The best continuations, which have `length` pieces, and the row that each grew from."""
         pieces, log_probs = _candidates(step, forced)
         totals = log_probs + beams.total[:, None]
+        if length - 1 < self._highest_floor:
+            short = np.maximum(self._floor - (length - 1), 0)[beams.sentence, None]
+            totals -= _SHORT_COST * short * (pieces == END)
         if self._capped:
             over = self._scores(beams, totals.T, length) > self._ceiling[beams.sentence]
             totals[over.T & (pieces == END)] = -np.inf
         lead = self._best_score * self._lp(length)
         np.maximum.at(lead, beams.sentence, totals.max(1))
-        floor = (lead - self._margin)[beams.sentence, None]
-        parent, column = (~((totals < floor) | (totals == -np.inf))).nonzero()  # NaN stays
+        least = (lead - self._margin)[beams.sentence, None]
+        parent, column = (~((totals < least) | (totals == -np.inf))).nonzero()  # NaN stays
         total, sentence = totals[parent, column], beams.sentence[parent]
         kept = np.lexsort((-total, sentence))[ranks(sentence) < self._width[sentence]]
         parent, column, sentence = parent[kept], column[kept], sentence[kept]

@@ -16,6 +16,7 @@ _DEFAULT_PIECES, _DEFAULT_EPOCHS, _FEWEST_STEPS = 6_500_000, 30, 150
 _USEFUL_EPOCHS = 40  # further ones do not call for a larger model
 # A network has learnt most of what it will once it has had both so many epochs and so many steps.
 _MEMBER_EPOCHS, _MEMBER_STEPS = 11, {"sentences": 3000, "words": 2000}
+_OWN_EPOCHS = 12  # of the main corpus, with consistency, before other text gets more than its due
 _CONSISTENCY_FROM = 0.6  # of that much time
 _CONSISTENCY_COST = 1.75
 _CONSISTENCY_RELIEF = 3  # with it, a rate of dropout suits this many times the epochs
@@ -137,6 +138,11 @@ class Rule:
         """About how many passes over the corpus the budget buys each member."""
         cost = self._cost * self._members * (_CONSISTENCY_COST if self._consistent else 1)
         return min(self._epochs_at(cost), MOST_EPOCHS)
+
+    @property
+    def room(self) -> float:
+        """How many times the corpus there is time for in each epoch, beside the corpus itself."""
+        return max(self._epochs_at(self._cost * _CONSISTENCY_COST) / _OWN_EPOCHS - 1, 0)
 
     @property
     def _cost(self) -> float:

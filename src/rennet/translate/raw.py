@@ -19,6 +19,7 @@ from rennet.search.beam import SearchInput, beam_search
 from rennet.search.pruning import pruned_search
 from rennet.search.steering import Example, guides
 from rennet.text.annotation import Match, ModelOutput
+from rennet.text.lexicon import words_of
 from rennet.text.words import pool, runs, spell
 from rennet.text.writing import UNSPACED, WORD
 from rennet.tokens.reserved import END, POINTERS, SLOTS, UNKNOWN
@@ -26,6 +27,7 @@ from rennet.tokens.tokenizer import MAX_PIECES, Tokenizer
 
 MAX_SOURCE_PIECES = 4096
 EXTRA_PIECES = 6  # that an output may have beyond the length ratio
+_SPARE_PIECES = 1  # that it may lack of the length floor
 _MAX_OUTPUT_PIECES = 1024
 _BITS = {sign: 1 << piece for piece, sign in enumerate(SLOTS + POINTERS, UNKNOWN + 1)}
 _ALL_BITS = sum(_BITS.values())
@@ -108,7 +110,9 @@ class RawTranslator:
         starts = prefixes or [""] * len(sources)
         inputs = [self._input(*each, start) for each, start in zip(pointed, starts, strict=True)]
         if whole:
-            inputs = [each._replace(limit=len(each.prefix), not_next=()) for each in inputs]
+            inputs = [
+                each._replace(limit=len(each.prefix), not_next=(), floor=0) for each in inputs
+            ]
         if cost and beam > 1:
             costs = (
                 partial(self._cost, cost, s, p[1]) for s, p in zip(sources, pointed, strict=True)
@@ -169,6 +173,8 @@ class RawTranslator:
         (forced,) = tokenizer.target.encode([start]) if start else ([],)
         sets = _sign_sets(text, copies) if tokenizer.copying else ()
         given = SearchInput([*pieces, END], limit + len(forced), forced, *sets)
+        if ratio := self.search.length_floor:
+            given = given._replace(floor=ratio * len(words_of(text)) - _SPARE_PIECES)
         return given._replace(not_next=self._continuations(start)) if start else given
 
     def _guided(

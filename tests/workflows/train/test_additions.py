@@ -12,7 +12,7 @@ from rennet.corpus.pairs import Corpus
 from rennet.corpus.split import Split
 from rennet.folder import DRAFT, REVERSE, open_model, read_manifest
 from rennet.server.models import open_models
-from rennet.training.data.additions import Addition
+from rennet.training.data.additions import Addition, weighed
 from rennet.training.step import Trainer
 from rennet.translate.alignment import align
 from rennet.workflows.train.materials import Materials
@@ -90,12 +90,21 @@ def test_extra_pairs_teach_but_the_main_corpus_sets_the_manner(train, pairs, tmp
 def test_a_large_addition_is_rationed_and_a_useless_one_gets_little(pairs):
     main = [pair for pair in pairs[:300] if "loup" not in pair[0]][:20]
     muddled = [(s, t) for (s, _), (_, t) in zip(pairs[:300], pairs[40:340], strict=True)]
-    materials = Materials(split_of(main, pairs[350:]), [addition(pairs[40:340])])
-    (useful,) = materials.contributions(materials.additions)
+    (useful,) = Materials(split_of(main, pairs[350:]), [addition(pairs[40:340])]).contributions(9)
     assert useful.helps and len(main) < useful.per_epoch < 3.3 * len(main)
-    materials = Materials(split_of(pairs[:40], pairs[350:]), [addition(muddled)])
-    (useless,) = materials.contributions(materials.additions)
-    assert not useless.helps and useless.per_epoch <= 5
+    (useless,) = Materials(split_of(pairs[:40], pairs[350:]), [addition(muddled)]).contributions(9)
+    assert not useless.helps and useless.per_epoch <= 3
+
+
+@pytest.mark.parametrize(
+    ("room", "weights"),
+    [(0, [0.6, 0.3, 0.2, 0.05]), (2.05, [1.2, 0.6, 0.2, 0.05]), (99, [2.5, 1.25, 0.2, 0.05])],
+)
+def test_spare_time_is_shared_by_relevance_among_those_that_help(room, weights):
+    sizes, main = (900, 900, 20, 900), Corpus(["a"] * 100, ["b"] * 100)
+    additions = [addition([("c", "d")] * size) for size in sizes]
+    found = weighed(additions, [0.2, 0.1, 0.5, 0.01], main, room)
+    assert [each.weight for each in found] == pytest.approx(weights)
 
 
 def test_another_spelling_is_rewritten_as_the_main_corpus_spells(pairs):

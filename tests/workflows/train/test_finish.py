@@ -1,4 +1,4 @@
-"""The length penalty that a finished run keeps."""
+"""The search settings that a finished run keeps."""
 
 import json
 from types import SimpleNamespace
@@ -10,37 +10,48 @@ from rennet.config import Search
 from rennet.folder import read_manifest
 from rennet.translate.confidence import PRIOR
 from rennet.workflows.train import finish
-from rennet.workflows.train.finish import best_length_penalty
+from rennet.workflows.train.finish import best_search
 
 WORDS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "more"]
 
 
 class Wordy:
-    """Writes two more words for each half of length penalty."""
+    """Writes two more words for each half of length penalty, and one for each piece of floor."""
 
-    def __init__(self, penalty=1):
-        self.search = Search(length_penalty=penalty)
-        self.text = " ".join(WORDS[: round(2 + 4 * penalty)])
+    def __init__(self, length_penalty=1, length_floor=0, words=WORDS):
+        self.search, self.words = Search(length_penalty=length_penalty), words
+        self.text = " ".join(words[: round(2 + 4 * length_penalty + length_floor)])
 
-    def with_search(self, length_penalty):
-        return Wordy(length_penalty)
+    def with_search(self, **changes):
+        return Wordy(**changes, words=self.words)
 
     def translate(self, sources):
         return [[SimpleNamespace(text=self.text)] for _ in sources]
 
 
-@pytest.mark.parametrize(("length", "penalty"), [(4, 0.5), (6, 1), (10, 2)])
-def test_the_penalty_that_fits_the_references_is_found(length, penalty):
-    references = [" ".join(WORDS[:length])]
-    assert best_length_penalty(Wordy(), ["x"], references, "en") == penalty
+@pytest.mark.parametrize(("length", "penalty", "floor"), [(4, 0.5, 0), (6, 1, 0), (10, 1.5, 2)])
+def test_the_penalty_and_floor_that_fit_the_references_are_found(length, penalty, floor):
+    found = best_search(Wordy(), ["x"], [" ".join(WORDS[:length])], "en", 2)
+    assert (found.length_penalty, found.length_floor) == (penalty, floor)
 
 
-@pytest.mark.parametrize(("search", "kept"), [({}, 2.5), ({"length_penalty": 0}, 0)])
-def test_it_is_saved_unless_the_user_set_one(search, kept, train, tiny, tmp_path, monkeypatch):
+def test_a_floor_that_only_pads_the_output_is_not_kept():
+    padding = Wordy(words=WORDS[:6] + ["er"] * 9)
+    assert best_search(padding, ["x"], [" ".join(WORDS[:7])], "en", 5).length_floor == 0
+
+
+@pytest.mark.parametrize(
+    ("search", "kept"),
+    [({}, (2.5, 3)), ({"length_penalty": 0}, (0, 0)), ({"length_floor": 0.5}, (1, 0.5))],
+)
+def test_they_are_saved_unless_the_user_set_one(search, kept, train, tiny, tmp_path, monkeypatch):
     monkeypatch.setattr(finish, "FEWEST_TUNING_PAIRS", 1)
-    monkeypatch.setattr(finish, "best_length_penalty", lambda *_: 2.5)
+    monkeypatch.setattr(
+        finish, "best_search", lambda *_: Search(length_penalty=2.5, length_floor=3)
+    )
     train(tmp_path, steps=2, config=tiny | {"search": search})
-    assert read_manifest(tmp_path).settings.search.length_penalty == kept
+    saved = read_manifest(tmp_path).settings.search
+    assert (saved.length_penalty, saved.length_floor) == kept
 
 
 def test_the_penalty_reaches_the_search(model_folder, pairs):

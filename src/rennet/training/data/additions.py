@@ -1,10 +1,8 @@
 """What a run learns from beside its main corpus, and how much of each goes into an epoch."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from statistics import fmean
 from typing import Self
 
@@ -16,11 +14,10 @@ from rennet.tokens.reserved import BACK_TRANSLATED, EXTRA_ORIGINS
 from rennet.training.data.linked import LinkedCorpus, Pair
 
 _DEV_PAIRS, _LINKED_CHARACTERS = 300, 800_000
-_COMMON_WEIGHT = 0.4  # of a word's frequency alone, beside its links
-_PRIOR = 2  # sightings in the main corpus that count as much as all else
-# For at least this gain, an epoch has at most this many times the main corpus of an addition.
-_WEIGHTS = {0.05: 3.0, 0.005: 1.0, -math.inf: 0.1}
-_DICTIONARY_WEIGHT = 0.3
+_PRIOR = 2  # sightings of a source word that have no link
+_LEAST_RELEVANCE = 0.04  # pairs in a muddled order get half as much
+# A weight is an addition's text in an epoch, against the main corpus's.
+_LEAST_WEIGHT, _DICTIONARY_WEIGHT, _FULL_WEIGHT = 0.05, 0.3, 3.0
 _MOST_WEIGHT = 4.0  # of all of them together
 _OTHER_SIDE: dict[AdditionKind, AdditionKind] = {
     "source text": "target text",
@@ -77,34 +74,26 @@ class Addition:
         return [(sign + s, t) for s, t in zip(self.sources, self.targets, strict=True)]
 
 
-def gain(main: LinkedCorpus, added: LinkedCorpus, dev: Corpus, *, fluency: bool) -> float:
-    """The nats for each word by which an addition helps to predict the dev set's targets.
+def evidence(links: LinkedCorpus, dev: Corpus) -> float:
+    """The nats for each word by which these links predict a dev target better from its own source
+    than from another. Counting takes a moment, where training with and without a corpus would take
+    the budget twice."""
+    sources, targets = (
+        [[word[:STEM] for word in words_of(text)] or [""] for text in sample(side, _DEV_PAIRS)]
+        for side in (dev.sources, dev.targets)
+    )
+    total = links.target_counts.total()
 
-    A word is predicted from the source's words. Monolingual text has no new links to give, so with
-    `fluency` it is also predicted from the word before it. Counting takes seconds, where training
-    with and without the addition would take the budget twice.
-    """
-    common: Counter[str] = main.target_counts + added.target_counts
-    total, gains = common.total(), []
-    for pair in zip(sample(dev.sources, _DEV_PAIRS), sample(dev.targets, _DEV_PAIRS), strict=True):
-        source, target = ([word[:STEM] for word in words_of(side)] for side in pair)
-        for last, stem in pairwise(["", *target]) if source else ():
-            usual = (common[stem] + 1) / (total + 1)
-            links = [(*main.counts(each, stem), *added.counts(each, stem)) for each in source]
-            order = [(*main.follows(last, stem), *added.follows(last, stem))]
-            gains.append(_help(links, usual) + fluency * _help(order, usual))
-    return fmean(gains or [0])
+    def chance(stem: str, source: list[str]) -> float:
+        counts = (links.counts(each, stem) for each in source)
+        usual = (links.target_counts[stem] + 1) / (total + 1)
+        return usual + fmean(together / (seen + _PRIOR) for together, seen in counts)
 
-
-def _help(counts: list[tuple[int, int, int, int]], usual: float) -> float:
-    """Each row has how often the word came with a cue, and how often the cue came: in the main
-    corpus, and then in the addition. That stands in where the main corpus has seen little."""
-    alone = helped = _COMMON_WEIGHT * usual * len(counts)
-    for together, seen, its_together, its_seen in counts:
-        guess = (usual + (its_together + usual) / (its_seen + 1)) / 2
-        alone += (together + _PRIOR * usual) / (seen + _PRIOR)
-        helped += (together + _PRIOR * guess) / (seen + _PRIOR)
-    return math.log(helped / alone)
+    return fmean(
+        math.log(chance(stem, sources[row]) / chance(stem, sources[row - 1]))
+        for row, target in enumerate(targets)
+        for stem in target
+    )
 
 
 def linked(addition: Addition, seed: int) -> LinkedCorpus:
@@ -113,18 +102,19 @@ def linked(addition: Addition, seed: int) -> LinkedCorpus:
 
 
 def weighed(
-    additions: Sequence[Addition], gains: Sequence[float | None], main: Corpus
+    additions: Sequence[Addition], relevances: Sequence[float | None], main: Corpus, room: float
 ) -> list[Contribution]:
-    """No addition is seen more often than the main corpus, and a large one is taken in turns.
+    """Each gets a weight by its relevance, and those that help also share the `room`: the weight
+    that the budget has time for beside the main corpus. A large one is taken in turns.
 
-    One whose gain is not known yet is taken to help.
+    No addition is seen more often than the main corpus. One of unknown relevance is taken to help.
     """
-    size, weights = sum(map(len, main.targets)), []
-    for addition, its in zip(additions, gains, strict=True):
-        most = next(w for least, w in _WEIGHTS.items() if its is None or its >= least)
-        most = _DICTIONARY_WEIGHT if addition.kind == "words" else most
-        most = _MOST_WEIGHT if addition.kind == "rehearsal" else most
-        weights.append(min(addition.characters / size, most))
+    size = sum(map(len, main.targets))
+    limits = [
+        _limits(each.kind, its, each.characters / size)
+        for each, its in zip(additions, relevances, strict=True)
+    ]
+    weights = _shared_out(limits, min(room, _MOST_WEIGHT))
     scale = min(_MOST_WEIGHT / (sum(weights) or 1), 1)
     return [
         Contribution(
@@ -135,8 +125,29 @@ def weighed(
                 len(addition) * weight * scale * size / max(addition.characters, 1) - 1e-6
             ),
             weight=round(weight * scale, 3),
-            gain=None if its is None else round(its, 3),
-            helps=its is None or its >= sorted(_WEIGHTS)[1],
+            relevance=None if its is None else round(its, 3),
+            helps=its is None or its >= _LEAST_RELEVANCE,
         )
-        for addition, weight, its in zip(additions, weights, gains, strict=True)
+        for addition, weight, its in zip(additions, weights, relevances, strict=True)
     ]
+
+
+def _limits(kind: AdditionKind, relevance: float | None, whole: float) -> tuple[float, float]:
+    """The least and the most weight of an addition, all of which would have the weight `whole`."""
+    if kind in ("words", "rehearsal"):
+        least = most = _DICTIONARY_WEIGHT if kind == "words" else _MOST_WEIGHT
+    elif relevance is not None and relevance < _LEAST_RELEVANCE:
+        least = most = _LEAST_WEIGHT
+    else:
+        least, most = _FULL_WEIGHT * (1 if relevance is None else relevance), _FULL_WEIGHT
+    return min(least, whole), min(most, whole)
+
+
+def _shared_out(limits: Sequence[tuple[float, float]], room: float) -> list[float]:
+    """The least weights, raised in proportion for as long as their sum fits the room."""
+    weights = [least for least, _ in limits]
+    for _ in limits:  # each round but the last brings one to its most
+        rising = sum(w for w, (_, most) in zip(weights, limits, strict=True) if w < most)
+        factor = 1 + max(room - sum(weights), 0) / (rising or 1)
+        weights = [min(w * factor, most) for w, (_, most) in zip(weights, limits, strict=True)]
+    return weights

@@ -71,14 +71,6 @@ class LinkedCorpus:
         """The links between two stems, and the occurrences of the first."""
         return self._links[source, target], self._counts[0][source]
 
-    def follows(self, last: str, target: str) -> tuple[int, int]:
-        """How often one target stem comes after another, and the occurrences of that other."""
-        return self._bigrams[last, target], self._counts[1][last]
-
-    @cached_property
-    def _bigrams(self) -> Counter[Pair]:
-        return Counter(chain.from_iterable(map(pairwise, self._stems[1])))
-
     @cached_property
     def _links(self) -> Counter[Pair]:
         return Counter(

@@ -63,6 +63,7 @@ interface Search {
   beam: number;
   length_penalty: number;
   coverage_penalty: number;
+  length_floor: number;
   length_ratio: number;
 }
 

@@ -1,11 +1,13 @@
 """The end of a run: tune the search, score the model, write its report, and mark it finished."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
-from rennet.config import Settings
+from rennet.config import Search, Settings
 from rennet.corpus.clean import MAX_CHARACTERS
 from rennet.corpus.pairs import Corpus
 from rennet.corpus.profile import sample
@@ -17,6 +19,8 @@ from rennet.scoring.metrics import BLEU, CHRF, Array
 from rennet.scoring.results import metrics_for
 from rennet.scoring.scores import choose_tokenizer
 from rennet.text.annotation import AnnotatedText, ModelOutput
+from rennet.text.lexicon import words_of
+from rennet.tokens.tokenizer import Tokenizer
 from rennet.training.checkpoints import CheckpointWriter
 from rennet.training.schedule import Clock, dev_sizes
 from rennet.translate.confidence import calibrate
@@ -26,6 +30,13 @@ from rennet.translate.raw import RawTranslator
 FEWEST_TUNING_PAIRS, MOST_TUNING_PAIRS = 200, 1200
 _PENALTY_STEP, _HIGHEST_PENALTY = 0.5, 3.0
 _WORTHWHILE = 0.1  # of BLEU and chrF together
+_TOO_SHORT = 0.95  # of the references' length
+_HARMLESS = 0.5  # of BLEU and chrF together, which is well within a dev set's noise
+
+
+class _Trial(NamedTuple):
+    quality: float
+    length: float  # against the references
 
 
 def finish(writer: CheckpointWriter, dev: Corpus, *, threads: int, clock: Clock) -> None:
@@ -35,7 +46,7 @@ def finish(writer: CheckpointWriter, dev: Corpus, *, threads: int, clock: Clock)
     sources = sample(dev.sources, count)
     references = [saved.target.prepare(text) for text in sample(dev.targets, count)]
     settings = _tuned(manifest, raw, sources, references)
-    pipeline = Pipeline(saved, raw.with_search(length_penalty=settings.search.length_penalty))
+    pipeline = Pipeline(saved, replace(raw, search=settings.search))
     translated = pipeline.run(sources, Options(attention=True))
     texts = [pipeline.translation(text, text.best) for text in translated]
     scores = score(texts, references, language=manifest.target_language)
@@ -66,10 +77,9 @@ def _tuned(
     if not wanted or manifest.job == "words" or len(sources) < FEWEST_TUNING_PAIRS:
         return settings
     sources = [source[:MAX_CHARACTERS] for source in sample(sources, MOST_TUNING_PAIRS)]
-    penalty = best_length_penalty(
-        raw, sources, sample(references, MOST_TUNING_PAIRS), manifest.target_language
-    )
-    search = settings.search.model_copy(update={"length_penalty": penalty})
+    references = sample(references, MOST_TUNING_PAIRS)
+    floor = _pieces_a_word(raw.tokenizer, sources, references)
+    search = best_search(raw, sources, references, manifest.target_language, floor)
     return settings.model_copy(update={"search": search})
 
 
@@ -88,13 +98,25 @@ def _single_passes(
     return [each or next(again)[0] for each in found]
 
 
-def best_length_penalty(
-    raw: RawTranslator, sources: Sequence[str], references: Sequence[str], language: str | None
-) -> float:
-    """From the model's own, in steps, for as long as BLEU and chrF together gain.
+def _pieces_a_word(tokenizer: Tokenizer, sources: Sequence[str], targets: Sequence[str]) -> float:
+    pieces = (tokenizer.encode(sources, targets).target.lengths - 1).sum()
+    words = sum(len(words_of(source)) for source in sources)
+    return round(min(float(pieces / max(words, 1)), 100), 2)
 
-    It goes up if the output is shorter than the references, and else down. Scores are too noisy
-    to choose the direction by.
+
+def best_search(
+    raw: RawTranslator,
+    sources: Sequence[str],
+    references: Sequence[str],
+    language: str | None,
+    floor: float,
+) -> Search:
+    """The length floor is set if the output is too short, unless it does harm: text that is unlike
+    the corpus needs it more than the dev set shows.
+
+    Then the length penalty moves in steps, for as long as BLEU and chrF together gain. It goes up
+    if the output is shorter than the references, and else down. Scores are too noisy to choose the
+    direction by.
     """
     tokenizer = choose_tokenizer(language, references)
 
@@ -104,19 +126,21 @@ def best_length_penalty(
         return scores.statistics(BLEU)[0], scores.statistics(CHRF)[0]
 
     @cache
-    def texts(penalty: float) -> list[str]:
-        found = raw.with_search(length_penalty=penalty).translate(sources)
-        return [best.text for (best,) in found]
-
-    def quality(penalty: float) -> float:
-        bleu, chrf = zip(*map(statistics, texts(penalty), references), strict=True)
-        return float(BLEU.formula(np.sum(bleu, 0)) + CHRF.formula(np.sum(chrf, 0)))
+    def trial(penalty: float, floor: float) -> _Trial:
+        found = raw.with_search(length_penalty=penalty, length_floor=floor).translate(sources)
+        texts = [best.text for (best,) in found]
+        bleu, chrf = zip(*map(statistics, texts, references), strict=True)
+        quality = BLEU.formula(np.sum(bleu, 0)) + CHRF.formula(np.sum(chrf, 0))
+        return _Trial(float(quality), sum(map(len, texts)) / max(sum(map(len, references)), 1))
 
     best = raw.search.length_penalty
-    short = sum(map(len, texts(best))) < sum(map(len, references))
-    step = _PENALTY_STEP if short else -_PENALTY_STEP
+    plain = trial(best, 0.0)
+    if plain.length >= _TOO_SHORT or trial(best, floor).quality < plain.quality - _HARMLESS:
+        floor = 0.0
+    step = _PENALTY_STEP if trial(best, floor).length < 1 else -_PENALTY_STEP
     while (
-        0 <= best + step <= _HIGHEST_PENALTY and quality(best + step) > quality(best) + _WORTHWHILE
+        0 <= best + step <= _HIGHEST_PENALTY
+        and trial(best + step, floor).quality > trial(best, floor).quality + _WORTHWHILE
     ):
         best += step
-    return best
+    return raw.search.model_copy(update={"length_penalty": best, "length_floor": floor})

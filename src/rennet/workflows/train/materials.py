@@ -7,7 +7,7 @@ from functools import cached_property
 from rennet.corpus.split import Split
 from rennet.folder import Contribution, Manifest, SavedModel
 from rennet.text.lexicon import Lexicon
-from rennet.training.data.additions import Addition, gain, linked, weighed
+from rennet.training.data.additions import Addition, evidence, linked, weighed
 from rennet.training.data.linked import LinkedCorpus
 from rennet.training.data.respelling import learn_rules, respelt
 
@@ -33,33 +33,20 @@ class Materials:
         ]
         return [*given, *self.rehearsal]
 
-    def contributions(self, additions: Sequence[Addition]) -> list[Contribution]:
-        """Of the additions, in which monolingual text may have been translated by now."""
-        gains = [
-            gain(
-                self._links_of(self._main),
-                self._links_of(each),
-                self.split.dev,
-                fluency=each.is_monolingual,
-            )
-            if each.sources
-            and each.targets
-            and each.kind not in ("words", "rehearsal")
-            and self.job == "sentences"
-            else None
-            for each in additions
-        ]
-        return weighed(additions, gains, self.split.train)
+    def contributions(self, room: float = 0.0) -> list[Contribution]:
+        """`room` is the weight that the budget has time for, beside the main corpus."""
+        return weighed(self.additions, self._relevances, self.split.train, room)
 
     def reweighed(
         self, completed: Sequence[Addition], planned: Sequence[Contribution]
     ) -> tuple[Contribution, ...]:
-        """Now that the monolingual text is translated, and its gain can be counted."""
-        found = (
-            self.contributions(completed)
-            if any(each.is_monolingual for each in completed)
-            else planned
-        )
+        """Now that the monolingual text is translated, and its relevance can be counted."""
+        relevances = [
+            self._relevance(each) if each.is_monolingual else old.relevance
+            for each, old in zip(completed, planned, strict=True)
+        ]
+        main = self.split.train
+        found = weighed(completed, relevances, main, sum(each.weight for each in planned))
         return tuple(
             new.model_copy(update={"count": old.count}) if each.is_monolingual else old
             for each, new, old in zip(completed, found, planned, strict=True)
@@ -79,7 +66,7 @@ class Materials:
                 lexicon = lexicon.with_dictionary(
                     zip(addition.sources, addition.targets, strict=True)
                 )
-            elif contribution.gain and contribution.helps and all(addition.shared):
+            elif contribution.relevance and contribution.helps and all(addition.shared):
                 lexicon = lexicon.extended(self._links_of(addition).lexicon, trust=0.5)
         if base and not base.lexicon.words:  # these counts would doubt all else that it knows
             common = set(base.manifest.conventions.words.lower().split())
@@ -89,6 +76,20 @@ class Materials:
             pairs = zip(self.split.train.sources, self.split.train.targets, strict=True)
             lexicon = replace(lexicon, corrections=[*lexicon.corrections, *pairs])
         return lexicon
+
+    def _relevance(self, addition: Addition) -> float | None:
+        """Its evidence on the dev set, as a share of the main corpus's, where that can be told."""
+        has_pairs = addition.sources and addition.targets
+        if not has_pairs or addition.kind in ("words", "rehearsal") or self.job != "sentences":
+            return None
+        own, its = (
+            evidence(self._links_of(each), self.split.dev) for each in (self._main, addition)
+        )
+        return min(max(its / own, 0), 1) if own > 0 else None
+
+    @cached_property
+    def _relevances(self) -> list[float | None]:
+        return list(map(self._relevance, self.additions))
 
     def _respelt(self, addition: Addition) -> Addition:
         main, sides = self.split.train, [addition.sources, addition.targets]

@@ -1,7 +1,7 @@
 """Planning a new run: its recipe, its vocabularies and its manifest."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -49,14 +49,15 @@ def choose_recipe(
 ) -> Plan:
     """`spent` is the seconds so far."""
     job = request.init.manifest.job if request.init else request.settings.text.job
-    split, additions = materials.split, materials.contributions(materials.additions)
-    growth = 1 + sum(each.weight for each in additions)
-    profile = Profile.of(split.train, job).grown(growth)
+    split, main = materials.split, Profile.of(materials.split.train, job)
+    profile = main.grown(_growth(materials.contributions()))
     whole = request.budget or budget_for(request, profile)
     budget = own_share(whole, first_stage(request, materials.additions))
     speed = measure(profile, budget)
+    additions = materials.contributions(Rule(main, budget, speed).room)
+    profile = main.grown(_growth(additions))
     if pairs := _affordable_pairs(budget, profile, speed, spent):
-        profile = Profile.of(split.thinned(pairs).train, job).grown(growth)
+        profile = Profile.of(split.thinned(pairs).train, job).grown(_growth(additions))
     model, recipe = request.settings.model, request.settings.recipe
     batch = recipe.batch_size if "batch_size" in recipe.model_fields_set else batch_size(profile)
     unit = 1 if recipe.batch_unit == "tokens" else profile.target_pieces / profile.pairs
@@ -78,6 +79,10 @@ def choose_recipe(
     )
     settings = request.settings_over(rule.settings, correcting=split.train is split.dev)
     return Plan(rule, settings, whole, spent if budget.minutes else 0.0, pairs, used)
+
+
+def _growth(additions: Sequence[Contribution]) -> float:
+    return 1 + sum(each.weight for each in additions)
 
 
 def own_share(budget: Budget, stage: Stage | None) -> Budget:

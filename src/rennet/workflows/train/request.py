@@ -12,7 +12,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from rennet.config import SCORE_ALIASES, Budget, Job, Settings, Text, explain
+from rennet.config import SCORE_ALIASES, TUNED, Budget, Job, Settings, Text, explain
 from rennet.corpus.pairs import Corpus, Data, Reading
 from rennet.corpus.profile import Profile
 from rennet.corpus.read import RawPairs, as_trained, read_pairs
@@ -139,7 +139,8 @@ class TrainingRequest:
         if self.budget:
             stored["the budget"], asked["the budget"] = describe(run.budget), describe(self.budget)
         if run.finished and manifest.settings.recipe.tuned_search:
-            asked.pop("search.length_penalty", None)  # it was only where tuning began
+            for name in TUNED:  # they were only where tuning began
+                asked.pop(f"search.{name}", None)
         for name, value in asked.items():
             if name not in stored:
                 raise _changed(f"{name} is not a setting")

@@ -4,7 +4,7 @@ import { sum } from "../python/builtins.js";
 import { numbers } from "../python/constants.js";
 
 const { PAD, END } = numbers("tokens.reserved");
-const { _MISSING_COST } = numbers("search.beam");
+const { _MISSING_COST, _SHORT_COST } = numbers("search.beam");
 const { MARGIN } = numbers("search.pruning");
 const LEAST = 2 ** -126; // so that a forced piece never has a probability of zero
 
@@ -13,6 +13,7 @@ const LEAST = 2 ** -126; // so that a forced piece never has a probability of ze
  * @typedef {object} SearchInput
  * @property {number[]} source with its end symbol
  * @property {number} limit the most pieces before the end symbol
+ * @property {number} floor the pieces that a whole translation is likely to have
  * @property {number[]} prefix pieces that every hypothesis starts with
  * @property {number[]} banned slots and pointers that the source lacks
  * @property {number[]} offered those that it has, each of which may be written once
@@ -54,6 +55,8 @@ export function beamSearch(engine, request, search) {
         extended(each, row, found[row], piece),
       ),
     );
+    for (const each of grown.filter(({ pieces }) => pieces[position] === END))
+      each.total -= _SHORT_COST * Math.max(request.floor - position, 0);
     grown.sort((a, b) => b.total - a.total);
     const lead = Math.max(grown[0].total, ...ended.map((each) => score(each) * lp(position + 1)));
     const kept = grown
