@@ -96,7 +96,7 @@ def batch_size(profile: Profile, most: int = UNTIMED.batch) -> int:
 
 def vocabulary_size(profile: Profile, most: int = 4000) -> int:
     """It ignores the budget, so that one corpus's models agree."""
-    return min(max(int(round(profile.target_pieces / 50, -2)), 600), most)
+    return min(max(int(round(profile.target_pieces / 25, -2)), 600), most)
 
 
 def default_budget(profile: Profile) -> Budget:

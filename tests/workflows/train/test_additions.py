@@ -4,6 +4,7 @@ import json
 import signal
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -16,6 +17,7 @@ from rennet.training.data.additions import Addition, weighed
 from rennet.training.step import Trainer
 from rennet.translate.alignment import align
 from rennet.workflows.train.materials import Materials
+from rennet.workflows.train.stages import first_stage
 
 LANGUAGES = {"source_language": "fr", "target_language": "en"}
 LIFT = """<?xml version="1.0" encoding="UTF-8"?>
@@ -114,6 +116,33 @@ def test_another_spelling_is_rewritten_as_the_main_corpus_spells(pairs):
     added = replace(addition([(s, odd(t)) for s, t in pairs[200:390]]), shared=(True, False))
     materials = Materials(split_of(pairs[:200], pairs[390:]), [added])
     assert materials.additions[0].targets == [target for _, target in pairs[200:390]]
+    assert materials.all_notes == ["added is respelt: no ◌̈, no ◌̧, no ◌̀."]
+
+
+def test_long_extra_pairs_are_cut_where_both_sides_have_a_break(pairs):
+    """A comma in the source alone is no break, and a crossed pair stays whole."""
+    rest = [(s.replace(" voit", ", voit"), t) for s, t in pairs[102:390]]
+    verses = [
+        tuple(map(" ".join, zip(*rest[n : n + 3], strict=True))) for n in range(0, len(rest), 3)
+    ]
+    crossed = (
+        "Le chat voit un chien, le loup gris suit un lapin.",
+        "The grey wolf follows a rabbit, the cat sees a dog.",
+    )
+    materials = Materials(split_of(pairs[:100], pairs[390:]), [addition([*verses, crossed])])
+    (cut,) = materials.additions
+    found = list(zip(cut.sources, cut.targets, strict=True))
+    assert sum(pair in rest for pair in found) > 0.9 * len(rest)
+    assert found[-1] == crossed
+    assert " ".join(cut.targets[:-1]) == " ".join(target for _, target in verses)
+    assert materials.all_notes == [f"added has long pairs, so its 97 are cut into {len(cut)}."]
+
+
+@pytest.mark.parametrize(("lines", "share"), [(5, 0.1), (60, 0.21), (300, 0.35)])
+def test_a_draft_gets_time_by_how_much_text_it_is_to_translate(lines, share):
+    text = Addition("text", "target text", [], ["b"] * lines)
+    materials = Materials(split_of([("a", "c")] * 100, [("d", "e")]), [text])
+    assert first_stage(SimpleNamespace(both_ways=False), materials).share == share
 
 
 @pytest.mark.parametrize(

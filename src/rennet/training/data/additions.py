@@ -13,7 +13,7 @@ from rennet.text.lexicon import STEM, words_of
 from rennet.tokens.reserved import BACK_TRANSLATED, EXTRA_ORIGINS
 from rennet.training.data.linked import LinkedCorpus, Pair
 
-_DEV_PAIRS, _LINKED_CHARACTERS = 300, 800_000
+_DEV_PAIRS, _LINKED_CHARACTERS = 300, 1_100_000  # enough for a New Testament
 _PRIOR = 2  # sightings of a source word that have no link
 _LEAST_RELEVANCE = 0.04  # pairs in a muddled order get half as much
 # A weight is an addition's text in an epoch, against the main corpus's.
@@ -97,8 +97,7 @@ def evidence(links: LinkedCorpus, dev: Corpus) -> float:
 
 
 def linked(addition: Addition, seed: int) -> LinkedCorpus:
-    few = addition.thinned(len(addition) * _LINKED_CHARACTERS // max(addition.characters, 1) + 1)
-    return LinkedCorpus(few.sources, few.targets, seed)
+    return LinkedCorpus(addition.sources, addition.targets, seed, _LINKED_CHARACTERS)
 
 
 def weighed(

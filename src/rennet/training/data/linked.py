@@ -50,9 +50,16 @@ class LinkedPair(NamedTuple):
 
 
 class LinkedCorpus:
-    def __init__(self, sources: Sequence[str], targets: Sequence[str], seed: int) -> None:
-        share = min(_MOST_CHARACTERS / max(sum(map(len, sources)), 1), 1)
+    def __init__(
+        self,
+        sources: Sequence[str],
+        targets: Sequence[str],
+        seed: int,
+        most: int = _MOST_CHARACTERS,
+    ) -> None:
+        share = min(most / max(sum(map(len, sources)), 1), 1)
         rows = random.Random(seed).sample(range(len(sources)), round(share * len(sources)))
+        self.rows = rows  # where each of the pairs is in the corpus
         texts = [[plain(sources[row]) for row in rows], [targets[row] for row in rows]]
         words = [list(map(LINKED_WORD.findall, side)) for side in texts]
         self._stems = [[[word.lower()[:STEM] for word in row] for row in side] for side in words]

@@ -73,6 +73,12 @@ def respelt(texts: Sequence[str], rules: Sequence[Rewrite], main: Sequence[str])
     return [LINKED_WORD.sub(word, text) for text in texts] if rules else list(texts)
 
 
+def in_words(rule: Rewrite) -> str:
+    """An accent that stands alone is shown on a dotted circle."""
+    old, new = (regex.sub(r"^(?=\p{M})", "◌", side) for side in rule)
+    return f"{old} as {new}" if new else f"no {old}"
+
+
 def _apart(word: str) -> str:
     """In lower case, with each accent as a character of its own."""
     return unicodedata.normalize("NFD", word.lower())

@@ -1,17 +1,22 @@
-"""All that a run learns from: its main corpus and its additions, respelt, weighed and mixed."""
+"""All that a run learns from: its main corpus and its additions, cut, respelt and weighed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
+from rennet.corpus.profile import sample
 from rennet.corpus.split import Split
 from rennet.folder import Contribution, Manifest, SavedModel
-from rennet.text.lexicon import Lexicon
+from rennet.text.lexicon import Lexicon, words_of
 from rennet.training.data.additions import Addition, evidence, linked, weighed
+from rennet.training.data.clauses import clauses, usual_length
 from rennet.training.data.linked import LinkedCorpus
-from rennet.training.data.respelling import learn_rules, respelt
+from rennet.training.data.respelling import Rewrite, in_words, learn_rules, respelt
 
 _SEED = 1  # of the samples that are linked; every run of one corpus gets the same
+_MANY_LONG = 0.3  # of an extra corpus's pairs, for them to be cut
+_RULES_SAID = 6
 
 
 @dataclass(frozen=True)
@@ -23,15 +28,15 @@ class Materials:
     notes: Sequence[str] = ()
     job: str = "sentences"
     rehearsal: Sequence[Addition] = ()
+    is_prepared: bool = False  # a first stage is given the additions of its parent
 
-    @cached_property
+    @property
     def additions(self) -> list[Addition]:
-        """The extra pairs are in the main corpus's spelling."""
-        given = [
-            self._respelt(each) if each.kind == "extra" and self.job == "sentences" else each
-            for each in self.given
-        ]
-        return [*given, *self.rehearsal]
+        return [*(each for each, _ in self._prepared), *self.rehearsal]
+
+    @property
+    def all_notes(self) -> list[str]:
+        return [*self.notes, *(note for _, notes in self._prepared for note in notes)]
 
     def contributions(self, room: float = 0.0) -> list[Contribution]:
         """`room` is the weight that the budget has time for, beside the main corpus."""
@@ -91,15 +96,46 @@ class Materials:
     def _relevances(self) -> list[float | None]:
         return list(map(self._relevance, self.additions))
 
-    def _respelt(self, addition: Addition) -> Addition:
-        main, sides = self.split.train, [addition.sources, addition.targets]
-        for side, (texts, own) in enumerate(zip(sides, (main.sources, main.targets), strict=True)):
-            rules = []
-            if not addition.shared[side]:
-                both = (each if side else each.reversed() for each in (addition, self._main))
-                rules = learn_rules(*(self._links_of(each).lexicon for each in both))
-            sides[side] = respelt(texts, rules, own)
-        return replace(addition, sources=sides[0], targets=sides[1])
+    @cached_property
+    def _prepared(self) -> list[tuple[Addition, list[str]]]:
+        is_due = self.job == "sentences" and not self.is_prepared
+        return [self._prepare(a) if is_due and a.kind == "extra" else (a, []) for a in self.given]
+
+    def _prepare(self, extra: Addition) -> tuple[Addition, list[str]]:
+        """With pairs as long as the main corpus's, and in its spelling. Notes say what was done."""
+        main, cut = self.split.train, self._cut(extra)
+        source_rules, target_rules = self._rules(extra, 0), self._rules(extra, 1)
+        notes = []
+        if len(cut) > len(extra):
+            notes += [
+                f"{extra.name} has long pairs, so its {len(extra):,} are cut into {len(cut):,}."
+            ]
+        if rules := [*source_rules, *target_rules]:
+            said = ", ".join(map(in_words, rules[:_RULES_SAID]))
+            notes += [f"{extra.name} is respelt: {said}{' and more' * (len(rules) > _RULES_SAID)}."]
+        sources = respelt(cut.sources, source_rules, main.sources)
+        targets = respelt(cut.targets, target_rules, main.targets)
+        return replace(cut, sources=sources, targets=targets), notes
+
+    def _cut(self, extra: Addition) -> Addition:
+        """Pairs beyond the sample that is linked stay whole."""
+        usual, some = usual_length(self.split.train.sources), sample(extra.sources)
+        if sum(len(words_of(source)) > usual for source in some) < _MANY_LONG * len(some):
+            return extra
+        links, parts = (
+            self._links_of(extra),
+            [[p] for p in zip(extra.sources, extra.targets, strict=True)],
+        )
+        for row, pair in zip(links.rows, links.pairs, strict=True):
+            parts[row] = clauses(pair._replace(source=extra.sources[row]), usual)
+        sources, targets = map(list, zip(*chain.from_iterable(parts), strict=True))
+        return replace(extra, sources=sources, targets=targets)
+
+    def _rules(self, extra: Addition, side: int) -> list[Rewrite]:
+        if extra.shared[side]:
+            return []
+        both = (each if side else each.reversed() for each in (extra, self._main))
+        return learn_rules(*(self._links_of(each).lexicon for each in both))
 
     def _links_of(self, addition: Addition) -> LinkedCorpus:
         """Linking takes seconds, so it is done once for each."""

@@ -52,7 +52,7 @@ def choose_recipe(
     split, main = materials.split, Profile.of(materials.split.train, job)
     profile = main.grown(_growth(materials.contributions()))
     whole = request.budget or budget_for(request, profile)
-    budget = own_share(whole, first_stage(request, materials.additions))
+    budget = own_share(whole, first_stage(request, materials))
     speed = measure(profile, budget)
     additions = materials.contributions(Rule(main, budget, speed).room)
     profile = main.grown(_growth(additions))

@@ -63,7 +63,7 @@ class TrainingRequest:
     init: SavedModel | None
     teachers: Sequence[SavedModel] = ()
     split_seed: int = DEFAULT_SEED  # apart from `seed`, so that all seeds share their vocabularies
-    added: AddedFiles | Sequence[Addition] = ()  # a stage is given them as they were read
+    added: AddedFiles | Sequence[Addition] = ()  # a stage is given its parent's
     both_ways: bool = False
 
     @cached_property
@@ -121,7 +121,7 @@ class TrainingRequest:
         if isinstance(self.added, AddedFiles):
             added = read_additions(self.added, split, self.reading, job)
             return Materials(split, *added, job, rehearsal)
-        return Materials(split, self.added, (), job, rehearsal)
+        return Materials(split, self.added, (), job, rehearsal, is_prepared=True)
 
     def checksums(self, materials: Materials) -> dict[str, str]:
         split = materials.split

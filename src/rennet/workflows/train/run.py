@@ -152,7 +152,7 @@ class TrainingRun:
         request, init, split = self.request, self.request.init, materials.split
         require_same_languages(request.teachers, split.train)
         say_data(self.progress, split, adapting=bool(init))
-        for note in materials.notes:
+        for note in materials.all_notes:
             self.progress.say(note)
         plan = choose_recipe(request, materials, self._speed, self.clock.read())
         self.progress.status("Learning the vocabularies")
@@ -217,7 +217,7 @@ class TrainingRun:
         request, ranks = self.request, self._ranks
         counts = (each.count for each in manifest.additions)
         additions = list(map(Addition.thinned, materials.additions, counts))
-        stage = stages.first_stage(request, additions)
+        stage = stages.first_stage(request, materials)
         if not (stage or request.teachers or materials.rehearsal):
             return MadePairs([], []), additions
         if stage and "made" not in manifest.files:
@@ -226,6 +226,7 @@ class TrainingRun:
             used = replace(materials, split=materials.split.thinned(manifest.run.sample))
             made = MadePairs.make(
                 request,
+                stage,
                 used.split.train,
                 additions,
                 manifest,

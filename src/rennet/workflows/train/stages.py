@@ -16,7 +16,7 @@ from rennet import folder
 from rennet.config import Budget
 from rennet.corpus.pairs import Corpus, Reading
 from rennet.errors import Error
-from rennet.folder import DRAFT, REVERSE, Manifest, SavedModel
+from rennet.folder import DRAFT, REVERSE, AdditionKind, Manifest, SavedModel
 from rennet.presets import merge
 from rennet.training.data.additions import Addition
 from rennet.training.data.linked import Pair
@@ -24,6 +24,8 @@ from rennet.training.distillation import teachers_pairs, translations
 from rennet.training.progress import Progress
 from rennet.workflows.train.materials import Materials
 from rennet.workflows.train.request import TrainingRequest
+
+_DRAFT_SHARE, _LEAST_DRAFT_SHARE = 0.35, 0.1
 
 
 class Stage(NamedTuple):
@@ -37,15 +39,21 @@ class Stage(NamedTuple):
         return self.folder == REVERSE
 
 
-def first_stage(request: TrainingRequest, additions: Sequence[Addition]) -> Stage | None:
-    kinds = {addition.kind for addition in additions}
+def first_stage(request: TrainingRequest, materials: Materials) -> Stage | None:
     if request.both_ways:
         return Stage(REVERSE, True, 0.5, "the other direction")
-    if "target text" in kinds:
-        return Stage(DRAFT, True, 0.35, "a draft of the other direction, for back-translation")
-    if "source text" in kinds and not request.teachers:
-        return Stage(DRAFT, False, 0.35, "a draft, which translates the source text")
+    if share := _draft_share("target text", materials):
+        return Stage(DRAFT, True, share, "a draft of the other direction, for back-translation")
+    if (share := _draft_share("source text", materials)) and not request.teachers:
+        return Stage(DRAFT, False, share, "a draft, which translates the source text")
     return None
+
+
+def _draft_share(kind: AdditionKind, materials: Materials) -> float:
+    """Text that is less than the main corpus is worth less of the time."""
+    size = sum(each.characters for each in materials.additions if each.kind == kind)
+    ratio = size / sum(map(len, materials.split.train.targets))
+    return max(round(_DRAFT_SHARE * min(ratio, 1), 2), _LEAST_DRAFT_SHARE) if size else 0.0
 
 
 def request_of(
@@ -114,6 +122,7 @@ class MadePairs:
     def make(
         cls,
         request: TrainingRequest,
+        stage: Stage | None,
         main: Corpus,
         additions: Sequence[Addition],
         manifest: Manifest,
@@ -125,7 +134,7 @@ class MadePairs:
             "source text": list(request.teachers),
             "rehearsal": [request.init] if request.init else [],
         }
-        if stage := first_stage(request, additions):
+        if stage:
             kind = "target text" if stage.backwards else "source text"
             models[kind] = [folder.open_model(path_of(stage, path))]
         translated = [
