@@ -22,18 +22,21 @@ def command(model: ModelArgument = None, plugin: Plugin = None) -> None:
 
 def _facts(saved: "SavedModel") -> Iterator[tuple[str, str]]:
     from rennet.folder import CARD
+    from rennet.report.additions import contribution
     from rennet.scoring.metrics import METRICS
 
     manifest, run, scores = saved.manifest, saved.manifest.run, saved.manifest.scores
     settings = manifest.settings
     languages = manifest.languages
     yield "Folder", f"{saved.path} (format {manifest.format})"
-    yield "Languages", " to ".join(language or "unnamed" for language in languages)
+    back = ", and back with --reverse" * manifest.both_ways
+    yield "Languages", " to ".join(language or "unnamed" for language in languages) + back
     yield "Job", manifest.job
     yield "Preset", f"{settings.preset}, {run.parameters:,} parameters"
     yield "Shape", _shape(settings.model)
     yield "Vocabulary", f"{len(saved.source):,} and {len(saved.target):,} {settings.text.units}"
     yield "Pairs", ", ".join(f"{count:,} {name}" for name, count in manifest.pair_counts.items())
+    yield from (("Added", contribution(addition)) for addition in manifest.additions)
     state = "finished" if run.finished else f"unfinished ({run.progress:.0%}): go on with --resume"
     yield "Training", f"{run.steps:,} steps in {run.seconds / 60:.1f} minutes, {state}"
     if run.best_step:

@@ -21,6 +21,11 @@ class Split:
     dev: Corpus
     report: CleaningReport
 
+    @property
+    def holds_out(self) -> bool:
+        """False for a few corrections, all of which are trained on and scored."""
+        return self.train is not self.dev
+
     def whole(self) -> "Split":
         """With nothing held out: all pairs are trained on, and the dev score says how well."""
         train, dev = self.train, self.dev

@@ -3,21 +3,24 @@
 from rennet.folder import Contribution
 
 _UNITS = {
-    "extra": "pairs",
-    "words": "entries",
-    "source text": "sentences, translated by a model",
-    "target text": "sentences, back-translated",
-    "rehearsal": "made-up texts with its own translations, against forgetting",
+    "extra": ("pair", "pairs", ""),
+    "words": ("entry", "entries", ""),
+    "source text": ("sentence", "sentences", ", translated by a model"),
+    "target text": ("sentence", "sentences", ", back-translated"),
+    "rehearsal": (
+        "made-up text",
+        "made-up texts",
+        " with its own translations, against forgetting",
+    ),
 }
 
 
 def contribution(addition: Contribution) -> str:
+    one, several, made = _UNITS[addition.kind]
+    counted = f"{addition.name}: {addition.count:,} {one if addition.count == 1 else several}"
     if not addition.per_epoch:
-        return f"{addition.name}: {addition.count:,} sentences, for the other direction's model."
-    said = (
-        f"{addition.name}: {addition.count:,} {_UNITS[addition.kind]}; "
-        f"an epoch takes {addition.per_epoch:,}."
-    )
+        return f"{counted}, for the other direction's model."
+    said = f"{counted}{made}; an epoch takes {addition.per_epoch:,}."
     if addition.relevance is None:
         return said
     if not addition.helps:

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 import rennet
+from rennet.cli.info import _facts
 from rennet.corpus.pairs import Corpus
 from rennet.corpus.split import Split
 from rennet.folder import DRAFT, REVERSE, open_model, read_manifest
@@ -218,7 +219,10 @@ def test_a_useless_file_is_refused_with_its_cause(
 
 
 def test_one_folder_translates_both_ways(train, pairs, tmp_path, model_folder):
-    train(data=pairs, both_ways=True, steps=150)
+    train(data=pairs, both_ways=True, steps=150, words={"souris": "mouse"})
+    facts = dict(_facts(open_model(tmp_path / "model")))
+    assert facts["Languages"] == "fr to en, and back with --reverse"
+    assert facts["Added"].startswith("the pairs given: 1 entry;")
     forward, back = (rennet.load(tmp_path / "model", reverse=each) for each in (False, True))
     assert forward.translate("Le chat noir voit un loup.").text == "The black cat sees a wolf."
     assert back.translate("The black cat sees a wolf.").text == "Le chat noir voit un loup."

@@ -77,7 +77,7 @@ class Materials:
             common = set(base.manifest.conventions.words.lower().split())
             terms = {word: its for word, its in lexicon.terms.items() if word not in common}
             lexicon = Lexicon(terms=terms, corrections=lexicon.corrections)
-        if not manifest.run.holds_out:
+        if not self.split.holds_out:
             pairs = zip(self.split.train.sources, self.split.train.targets, strict=True)
             lexicon = replace(lexicon, corrections=[*lexicon.corrections, *pairs])
         return lexicon

@@ -23,7 +23,7 @@ def say_data(progress: Progress, split: Split, *, adapting: bool) -> None:
     counts = split.report.counts()
     parts = ", ".join(f"{count:,} {name}" for name, count in counts.items() if name != "read")
     progress.say(f"Read {counts['read']:,} pairs: {parts}.")
-    if split.train is split.dev:
+    if not split.holds_out:
         progress.say("So few are all trained on. The scores say only how well they were learnt.")
     for warning in split.report.warnings:
         progress.say(warning, "yellow")

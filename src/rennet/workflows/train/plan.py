@@ -77,7 +77,7 @@ def choose_recipe(
         _within_reach(each, rule, (pairs or len(split.train)) / len(split.train))
         for each in additions
     )
-    settings = request.settings_over(rule.settings, correcting=split.train is split.dev)
+    settings = request.settings_over(rule.settings, correcting=not split.holds_out)
     return Plan(rule, settings, whole, spent if budget.minutes else 0.0, pairs, used)
 
 
@@ -151,7 +151,7 @@ def new_manifest(
     taught_slots = COPY_SHARE * len(corpus) >= _FEWEST_COPY_EXAMPLES
     known = earlier.conventions if earlier else None
     conventions = learn_conventions(corpus.sources, corpus.targets, job, earlier=known)
-    if known and split.train is split.dev:  # a few corrections say nothing of how text is written
+    if known and not split.holds_out:  # a few corrections say nothing of how text is written
         conventions = known.model_copy(update={"characters": conventions.characters})
     return Manifest(
         settings=settings,
