@@ -1,6 +1,7 @@
 """Which side of a corpus a text is in the language of, by the triples of its letters."""
 
 import math
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from rennet.corpus.profile import sample
 _LEARNT, _JUDGED = 200_000, 20_000  # characters
 _OTHER = regex.compile(r"[^\p{L}\p{M}\p{S}'’]+")
 _TRUST = 3  # sightings of a context, at which it counts as much as the shorter one
+_WEAK, _LARGE_ALPHABET = 0.1, 300  # nats saved for a letter of its own text; letters
+_PARTS, _PART_LINES = 10, 30  # of a file that may change its language
 _FLOOR = -1.0  # how far below it another language lies says nothing more
 _CHANCE = 2.0  # by which the likeness of a single pair may mislead
 _LEAST_LIKENESS = -0.3  # a word list or another domain is above it, and a sister language below
@@ -22,12 +25,23 @@ class LetterModel:
     """A model of how one side of a corpus spells its words."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        self._counts = Counter(_grams(_letters(texts[1::2] or texts, _LEARNT)))
-        self._own = max(self._saving(_letters(texts[::2], _JUDGED)), 0.05)
+        learnt = _letters(texts[1::2] or texts, _LEARNT)
+        self._counts, self._scripts = Counter(_grams(learnt)), _scripts(learnt)
+        self._own = self._saving(_letters(texts[::2], _JUDGED))
+        self._is_weak = self._own < _WEAK or len(set(learnt)) > _LARGE_ALPHABET
 
     def likeness(self, texts: Sequence[str]) -> float:
-        """1 for the side's own texts, and well under 0 for another language."""
-        return self._saving(_letters(texts, _JUDGED)) / self._own
+        """1 for the side's own texts, and well under 0 for another language.
+
+        A model of too little text, or of too many letters, can only rule out another script.
+        """
+        letters = _letters(texts, _JUDGED)
+        if not self._is_weak:
+            return self._saving(letters) / self._own
+        shared = sum(
+            min(share, self._scripts.get(name, 0)) for name, share in _scripts(letters).items()
+        )
+        return 2 * shared - 1 + math.tanh(self._saving(letters) - self._own)
 
     def has(self, letter: str) -> bool:
         return letter in self._counts
@@ -61,6 +75,20 @@ class Identifier:
         source, target = (side.likeness(texts) for side in self._sides)
         return None if max(source, target) < _LEAST_LIKENESS else int(target > source)
 
+    def has_both(self, lines: Sequence[str]) -> bool:
+        """Whether some stretches are of each side's language alone, or else every other line is."""
+        size = max(math.ceil(len(lines) / _PARTS), _PART_LINES)
+        parts = [lines[at : at + size] for at in range(0, len(lines), size)]
+        parts = [part for part in (*parts, lines[::2], lines[1::2]) if len(part) >= _PART_LINES]
+        fits = {
+            tuple(
+                side.likeness(sample(part, 2 * _PART_LINES)) > _LEAST_LIKENESS
+                for side in self._sides
+            )
+            for part in parts
+        }
+        return {(True, False), (False, True)} <= fits
+
     def fit(self, firsts: Sequence[str], seconds: Sequence[str]) -> Fit:
         """Of two columns. They are taken as they come, unless the other order is clearly better."""
         source, target = self._sides
@@ -84,7 +112,16 @@ def _letters(texts: Sequence[str], most: int) -> str:
     """The words of an even sample, each after a space."""
     size = sum(map(len, sample(texts, 200))) / max(len(sample(texts, 200)), 1) + 1
     chosen = sample(texts, math.ceil(most / size))
-    return str(_OTHER.sub(" ", " ".join(["", *chosen, ""]).lower()))[: 2 * most]
+    text = unicodedata.normalize("NFC", " ".join(["", *chosen, ""]).lower())
+    return str(_OTHER.sub(" ", text))[: 2 * most]
+
+
+def _scripts(letters: str) -> dict[str, float]:
+    """Each script's share. The first word of a letter's name is its script."""
+    found = Counter[str]()
+    for letter, count in Counter(filter(str.isalpha, letters)).items():
+        found[unicodedata.name(letter, "").partition(" ")[0]] += count
+    return {name: count / found.total() for name, count in found.items()}
 
 
 def _grams(text: str) -> Iterator[str]:

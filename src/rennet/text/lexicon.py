@@ -25,6 +25,7 @@ _BORROWED = 0.03  # of the stems
 _TAUGHT = 3  # sightings, from which the corpus knows a word better than a dictionary does
 _LISTED = 0.9  # the chance that a dictionary is right
 _TERM_WORDS = 4
+_EXPLAINING = 3  # more words than its headword make a sense an explanation, which fits no sentence
 _REMEMBERED, _REMEMBERED_TEXTS, _REMEMBERED_LENGTH = 20_000, 8192, 300  # stems; texts; characters
 
 Words = tuple[str, ...]
@@ -100,7 +101,8 @@ class Lexicon:
         for source, targets in senses.items():
             parts = words_of(source)
             known = [self.look_up(part) or Headword(part, 0) for part in parts]
-            if min(word.seen for word in known) < _TAUGHT:
+            is_short = len(words_of(targets[0])) < len(parts) + _EXPLAINING
+            if is_short and min(word.seen for word in known) < _TAUGHT:
                 terms[parts[0]] = [*terms.get(parts[0], ()), (source, targets[0])]
             if len(parts) == 1 and (known[0].seen < _TAUGHT or known[0].chance < 0.5):
                 own = known[0].translation

@@ -16,6 +16,7 @@ _CELL = regex.compile(r"[^\t]+")
 _QUOTE = regex.compile(r'["«»“”„]')
 
 _WRAPPED = 40  # characters: a shorter line without an ending is a heading
+_LONGEST_PARAGRAPH, _LONGEST_SENTENCE = 50, 400  # lines; characters
 OVERRUN = 1.5  # times the limit: a sentence that has no punctuation is left whole up to here
 
 _CLOSER = rf"[\p{{Pe}}\p{{Pf}}\p{{Terminal_Punctuation}}{CLOSING_TAG}]|[\"'“‘«{ASIDE}](?!\w)"
@@ -98,7 +99,7 @@ class Boundaries:
 
 def sentences_of(lines: Sequence[str], conventions: Conventions, language: str | None) -> list[str]:
     """Of a file that has a sentence or a paragraph on each line, or paragraphs that are wrapped."""
-    has_gaps = "" in lines[1:-1]
+    has_gaps = lines[1:-1].count("") > 1 + len(lines) // _LONGEST_PARAGRAPH
     may_wrap = conventions.stop and (conventions.source_case == "usual" or has_gaps)
     paragraphs: list[list[str]] = []
     for last, line in pairwise(["", *lines]):
@@ -111,7 +112,13 @@ def sentences_of(lines: Sequence[str], conventions: Conventions, language: str |
     for text in map(" ".join, paragraphs):
         ends = () if conventions.several_sentences else boundaries.sentence_ends(text)
         found += [text[start:end].strip() for start, end in pairwise([0, *ends, len(text)])]
-    return [text for text in found if LETTER.search(text)]
+    return [part for text in found for part in _parts(text) if LETTER.search(part)]
+
+
+def _parts(text: str) -> list[str]:
+    """A sentence that runs on and on, as in a transcript, is cut at its clauses."""
+    ends = clause_ends(text, 0, len(text), _LONGEST_SENTENCE)
+    return [text[start:end].strip() for start, end in pairwise([0, *ends, len(text)])]
 
 
 def clause_ends(text: str, start: int, end: int, limit: int) -> Iterator[int]:

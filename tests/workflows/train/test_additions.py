@@ -304,3 +304,9 @@ def test_a_model_without_a_lexicon_takes_a_dictionary_and_corrections(tmp_path):
     found = adapted.translate([fixes[0][0], "Le lapin calme suit un chien."])
     assert found[0].text == fixes[0][1]
     assert found[1].text.endswith("follows a dog.")
+
+
+def test_a_few_corrections_may_go_both_ways(model_folder, pairs, tmp_path, capsys):
+    rennet.train(pairs[:20], tmp_path, init=model_folder, both_ways=True, steps=2)
+    assert read_manifest(tmp_path / REVERSE).run.finished
+    assert "so this one starts anew" in capsys.readouterr().err

@@ -16,17 +16,18 @@ _WORDS: dict[Role, str] = {  # where a heading has words of two roles, the first
     "bookkeeping": """id ids uid uuid guid key no nr num number n° # index idx row line note notes
         comment comments remark remarks context status state date time created modified author
         translator reviewer attribution license licence url file score tag tags category domain
-        topic type locale code length count split description unnamed commentaire
+        topic type locale code length count split description unnamed pos commentaire
         commentaires remarque remarques contexte kommentar notas comentario""",
     "target": """target targets tgt trg translation translations translated output reference msgstr
         back cible traduction übersetzung ziel zieltext zielsprache traducción destino traduzione
         tradução vertaling перевод 译文 訳文 pronunciation phonemes phones ipa answer response
         completion meaning definition label ref""",
     "source": """source sources src original input msgid front quelle quelltext ausgangstext
-        ausgangssprache origen originale оригинал 原文 spelling graphemes question prompt""",
+        ausgangssprache origen originale оригинал 原文 spelling graphemes question prompt
+        headword lexeme""",
     "text": """text texts sentence sentences segment string phrase phrases word words term terms
         texte texto testo frase satz mot column col field version lang language langue sprache
-        pinyin""",
+        pinyin gloss""",
 }
 _ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
 WIDESPREAD = {"de", "en", "es", "fr", "pt", "ru", "zh"}

@@ -1,13 +1,15 @@
 """What a run learns from beside its main corpus, and how much of each goes into an epoch."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from statistics import fmean
 from typing import Self
 
 from rennet.corpus.pairs import Corpus
 from rennet.corpus.profile import sample
+from rennet.fingerprints import are_among, fingerprints
 from rennet.folder import AdditionKind, Contribution
 from rennet.text.lexicon import STEM, words_of
 from rennet.tokens.reserved import BACK_TRANSLATED, EXTRA_ORIGINS
@@ -59,6 +61,17 @@ class Addition:
             [side[row] for row in rows] if side and rows is not None else side
             for side in (self.sources, self.targets)
         )
+        return replace(self, sources=sources, targets=targets)
+
+    def overlap(self, corpus: Corpus, of_sides: Callable[[Iterable[bool]], bool]) -> list[bool]:
+        """For each of its pairs or sentences, whether the corpus has any or all of its sides."""
+        sides = (self.sources, corpus.sources), (self.targets, corpus.targets)
+        found = [are_among(own, fingerprints(other)) for own, other in sides if own]
+        return list(map(of_sides, zip(*found, strict=True)))
+
+    def without(self, unwanted: Iterable[bool]) -> Self:
+        kept = [not each for each in unwanted]
+        sources, targets = (list(compress(side, kept)) for side in (self.sources, self.targets))
         return replace(self, sources=sources, targets=targets)
 
     def pairs(self, number: int) -> list[Pair]:

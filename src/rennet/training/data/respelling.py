@@ -8,6 +8,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import starmap
+from typing import Literal
 
 import regex
 from rapidfuzz.distance import Levenshtein
@@ -50,9 +51,7 @@ def learn_rules(added: Lexicon, main: Lexicon) -> list[Rewrite]:
 def respelt(texts: Sequence[str], rules: Sequence[Rewrite], main: Sequence[str]) -> list[str]:
     """With the rules applied, and accents and punctuation set as in `main`."""
     usual = "\n".join(sample(main, 2000))
-    is_composed = unicodedata.is_normalized("NFC", usual) or not unicodedata.is_normalized(
-        "NFD", usual
-    )
+    form = form_of(main)
     words: dict[str, str] = {}
 
     def word(match: "regex.Match[str]") -> str:
@@ -60,7 +59,7 @@ def respelt(texts: Sequence[str], rules: Sequence[Rewrite], main: Sequence[str])
             text = _apart(match[0])
             for rule in rules:
                 text = text.replace(*rule)
-            text = unicodedata.normalize("NFC", text) if is_composed else text
+            text = unicodedata.normalize(form, text)
             words[match[0]] = text[:1].upper() + text[1:] if match[0][0].isupper() else text
         return words[match[0]] or str(match[0])
 
@@ -71,6 +70,13 @@ def respelt(texts: Sequence[str], rules: Sequence[Rewrite], main: Sequence[str])
     spaced = Counter({text: 2 * n > usual.count(text.strip()) for text, n in spaced.items()})
     texts = [_SPACED_MARK.sub(mark, text) for text in texts]
     return [LINKED_WORD.sub(word, text) for text in texts] if rules else list(texts)
+
+
+def form_of(texts: Sequence[str]) -> Literal["NFC", "NFD"]:
+    """Whether their accents are composed with their letters, or apart."""
+    text = "\n".join(sample(texts, 2000))
+    is_apart = unicodedata.is_normalized("NFD", text) and not unicodedata.is_normalized("NFC", text)
+    return "NFD" if is_apart else "NFC"
 
 
 def in_words(rule: Rewrite) -> str:

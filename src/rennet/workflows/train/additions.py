@@ -1,31 +1,41 @@
 """Reading what --extra, --words and --monolingual name, and checking it against the main corpus."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import compress
+from functools import cached_property, partial
+from itertools import combinations, compress, product
+from operator import or_
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from rennet.corpus.clean import MAX_CHARACTERS, clean
 from rennet.corpus.dictionary import read_lexical_file, senses
-from rennet.corpus.identify import Identifier
-from rennet.corpus.locate import on_disk
+from rennet.corpus.identify import Fit, Identifier
+from rennet.corpus.monolingual import read_lines
 from rennet.corpus.pairs import Corpus, Data, Fate, Reading
 from rennet.corpus.read import read, read_pairs
 from rennet.corpus.split import Split
-from rennet.errors import Error
+from rennet.errors import Error, OptionNeeded
 from rennet.fingerprints import are_among, fingerprints
 from rennet.formats.languages import name_of
 from rennet.text.conventions import learn_conventions
 from rennet.text.sentences import sentences_of
 from rennet.training.data.additions import Addition
+from rennet.training.data.respelling import form_of
 
 Texts = str | PathLike[str] | Iterable[str | PathLike[str]]
+Sided = TypeVar("Sided", Corpus, Addition)
 
 _MOSTLY = 0.9
 _FEW_ENTRIES = 300  # too few to tell their languages by
+_STRAY_ENTRIES = 20  # so few in a language of their own may only be slips
+_COLUMNS = "1234"  # of a table, among which the two languages are looked for
+# The options for reading are the main corpus's, so a further file needs another cure.
+_CURES = {"--encoding": "Save it as UTF-8."}
+_USUAL_CURE = "Give it two columns with a tab between them, or name its translation right after it."
 
 
 @dataclass(frozen=True)
@@ -45,10 +55,12 @@ def read_additions(
 ) -> tuple[list[Addition], list[str]]:
     """With notes for the user on what was found."""
     reader = _AdditionReader(split, Reading(encoding=reading.encoding), job)
-    found = [reader.extra(name, data) for name, data in _bilingual(files.extra, reader)]
     words = list(files.words.items()) if isinstance(files.words, Mapping) else files.words
-    found += [reader.words(name, data) for name, data in _each(words)]
-    found += [reader.text(path) for _, path in _each(files.monolingual)]
+    try:
+        found = [*_bilingual(files.extra, reader.extra), *_bilingual(words, reader.words)]
+        found += [reader.text(path) for _, path in _each(files.monolingual)]
+    except OptionNeeded as error:
+        raise Error(f"{error.cause} {_CURES.get(error.option, _USUAL_CURE)}") from None
     return found, reader.notes
 
 
@@ -59,17 +71,23 @@ def _each(data: Data | None) -> list[tuple[str, Any]]:
     return [(str(path), Path(path)) for path in items]
 
 
-def _bilingual(data: Data | None, reader: "_AdditionReader") -> Iterator[tuple[str, Corpus]]:
+def _bilingual(data: Data | None, read: Callable[[str, Any], Addition]) -> Iterator[Addition]:
     """A file of one column is read with the next, as its other side."""
     waiting = _each(data)
     while waiting:
         name, first = waiting.pop(0)
         try:
-            yield name, reader.pairs(first)
+            yield read(name, first)
         except Error as error:
             if not waiting or "only one column" not in str(error):
                 raise
-            yield name, reader.pairs([first, waiting.pop(0)[1]])
+            yield read(name, [first, waiting.pop(0)[1]])
+
+
+def _cleaned(data: Data, reading: Reading) -> Corpus:
+    found = read_pairs(data, None, reading)
+    clean(found.statistics)
+    return found.select(Fate.TRAINING)
 
 
 class _AdditionReader:
@@ -77,24 +95,8 @@ class _AdditionReader:
         self._train, self._dev, self._reading, self._job = split.train, split.dev, reading, job
         self.notes: list[str] = []
 
-    def pairs(self, data: Data) -> Corpus:
-        """Cleaned. Of a file with many languages ours are taken, and failing that one of them."""
-        source, target = self._train.source_language, self._train.target_language
-        tries = dict.fromkeys([(source, target), (source, None), (None, target), (None, None)])
-        errors = []
-        for its_source, its_target in tries:
-            reading = replace(self._reading, source_language=its_source, target_language=its_target)
-            try:
-                found = read_pairs(data, None, reading)
-            except Error as error:
-                errors.append(error)
-            else:
-                clean(found.statistics)
-                return found.select(Fate.TRAINING)
-        raise errors[0]
-
-    def extra(self, name: str, corpus: Corpus) -> Addition:
-        if not corpus:
+    def extra(self, name: str, data: Data) -> Addition:
+        if not (corpus := self._pairs(partial(_cleaned, data))):
             raise Error(f"{name} has no usable pair. Leave out that --extra.")
         fit = self._identifier.fit(corpus.sources, corpus.targets)
         if not any(fit.shared):
@@ -110,71 +112,101 @@ class _AdditionReader:
         return self._new(addition)
 
     def words(self, name: str, data: Any) -> Addition:
+        """It is not cleaned, since a word and its explanation differ wildly in length."""
         columns = read_lexical_file(data, self._reading) if isinstance(data, Path) else None
         if columns is None:
-            corpus = read(data, self._reading) if isinstance(data, list) else self._entries(data)
-            columns = [list(zip(corpus.sources, corpus.targets, strict=True))]
-        columns = [entries for entries in map(senses, columns) if entries]
-        if not columns:
+            corpus = self._pairs(partial(read, data))
+            columns = [senses(zip(corpus.sources, corpus.targets, strict=True))]
+        if not (most := max(map(len, columns), default=0)):
             raise Error(f"{name} has no entry with both a word and its translation.")
-        fits = [self._identifier.fit(*zip(*entries, strict=True)) for entries in columns]
-        fit, entries = max(zip(fits, columns, strict=True), key=lambda each: each[0].score)
-        sides = [source for source, _ in entries], [target for _, target in entries]
-        is_few = len(entries) < _FEW_ENTRIES
-        if not (all(fit.shared) or (is_few and all(map(self._identifier.has_our_letters, sides)))):
-            raise Error(
-                f"{name} does not look like a dictionary of {self._language(0)} and "
-                f"{self._language(1)}. If it has another language or spelling, give it to --extra."
-            )
-        addition = Addition(name, "words", *sides)
+        addition, fit = self._fittest(
+            Addition(name, "words", *map(list, zip(*entries, strict=True)))
+            for entries in columns
+            if len(entries) > min(_STRAY_ENTRIES, most / 2)
+        )
+        if not all(fit.shared):
+            languages = f"{self._language(0)} and {self._language(1)}"
+            doubt = f"{name} does not look like a dictionary of {languages}"
+            ours = map(self._identifier.has_our_letters, (addition.sources, addition.targets))
+            if len(addition) >= _FEW_ENTRIES or not all(ours):
+                raise Error(f"{doubt}. If it has another language or spelling, give it to --extra.")
+            self.notes.append(f"{doubt}, but it has too few entries to be sure by, and is used.")
         return self._new(addition.reversed() if fit.swapped else addition)
 
     def text(self, path: Path) -> Addition:
-        if not path.exists() or path.is_dir():
-            raise Error(f"{path}: no such file. --monolingual takes a file of plain text.")
-        lines = [" ".join(line.split()) for line in on_disk(path, self._reading).lines()]
-        if not (filled := [line for line in lines if any(map(str.isalpha, line))]):
+        lines, either = read_lines(path, self._reading), (self._language(0), self._language(1))
+        if not (texts := [line for line in lines if any(map(str.isalpha, line))]):
             raise Error(f"{path} has no text. Leave out that --monolingual.")
-        if (side := self._identifier.side_of(filled)) is None:
+        if self._identifier.has_both(texts):
             raise Error(
-                f"{path} looks like neither {self._language(0)} nor {self._language(1)}, as the "
-                "corpus spells them. --monolingual takes text in one of the two."
+                f"{path} has both {' and '.join(either)}. Put each in a file of its own, or give "
+                "pairs to --extra."
             )
-        corpus = self._train.targets if side else self._train.sources
+        if (side := self._identifier.side_of(texts)) is None:
+            raise Error(
+                f"{path} looks like neither {' nor '.join(either)}, as the corpus spells them. "
+                "--monolingual takes text in one of the two."
+            )
         if self._job == "sentences":
-            language = (self._train.source_language, self._train.target_language)[side]
-            filled = sentences_of(lines, learn_conventions(corpus, corpus, self._job), language)
-        texts = [text for text in dict.fromkeys(filled) if len(text) <= MAX_CHARACTERS]
-        self.notes.append(f"{path} looks like {self._language(side)}: {len(texts):,} sentences.")
+            texts = self._sentences(lines, side)
+        texts = [text for text in dict.fromkeys(texts) if len(text) <= MAX_CHARACTERS]
+        self.notes.append(f"{path} looks like {either[side]}: {len(texts):,} sentences.")
         addition = Addition(str(path), "source text", texts, [])
         return self._new(addition.reversed() if side else addition)
 
-    def _entries(self, path: Path) -> Corpus:
-        """Without cleaning, since a word and its explanation differ wildly in length."""
-        languages = self._train.source_language, self._train.target_language
-        try:
-            return read(
-                path,
-                replace(self._reading, source_language=languages[0], target_language=languages[1]),
-            )
-        except Error:
-            return read(path, self._reading)
+    def _sentences(self, lines: list[str], side: int) -> list[str]:
+        """A line of the dev set stays whole, so that it is known for one, and left out."""
+        train, dev = ((each.sources, each.targets)[side] for each in (self._train, self._dev))
+        in_dev = are_among(lines, fingerprints(dev))
+        rest = ["" if known else line for line, known in zip(lines, in_dev, strict=True)]
+        language = (self._train.source_language, self._train.target_language)[side]
+        found = sentences_of(rest, learn_conventions(train, train, self._job), language)
+        return [*found, *compress(lines, in_dev)]
+
+    def _pairs(self, read: Callable[[Reading], Corpus]) -> Corpus:
+        """Of a file with many languages ours are taken, and failing that one of them. Of columns
+        that name none, the two that are most like ours."""
+        source, target = self._train.source_language, self._train.target_language
+        errors = []
+        for one, other in dict.fromkeys(product((source, None), (target, None))):
+            try:
+                return read(replace(self._reading, source_language=one, target_language=other))
+            except Error as error:
+                errors.append(error)
+        choices = []
+        if isinstance(errors[-1], OptionNeeded) and errors[-1].option == "--columns":
+            for one, other in combinations(_COLUMNS, 2):
+                with suppress(Error):
+                    choices.append(read(replace(self._reading, columns=f"{one},{other}")))
+        if not any(choices):
+            raise errors[0]
+        return self._fittest(filter(None, choices))[0]
+
+    def _fittest(self, choices: Iterable[Sided]) -> tuple[Sided, Fit]:
+        fits = ((each, self._identifier.fit(each.sources, each.targets)) for each in choices)
+        return max(fits, key=lambda each: each[1].score)
 
     def _new(self, addition: Addition) -> Addition:
-        """Without what the dev set or the main corpus has. The first would flatter the score."""
-        name, count = addition.name, len(addition)
-        in_dev, in_main = _overlap(addition, self._dev, any), _overlap(addition, self._train, all)
+        """Without what the dev set or the main corpus has. The first would flatter the score.
+
+        Its accents are composed, or apart, as the main corpus's are.
+        """
+        sides = (addition.sources, self._train.sources), (addition.targets, self._train.targets)
+        sources, targets = (
+            list(map(partial(unicodedata.normalize, form_of(main)), own)) for own, main in sides
+        )
+        addition, name = replace(addition, sources=sources, targets=targets), addition.name
+        in_dev, in_main = addition.overlap(self._dev, any), addition.overlap(self._train, all)
         if addition.kind == "words" and self._job == "sentences":
-            in_main = [False] * count
-        kept = [not (dev or main) for dev, main in zip(in_dev, in_main, strict=True)]
-        if sum(kept) <= (1 - _MOSTLY) * count and sum(kept) < 100:
+            in_main = [False] * len(addition)
+        new = addition.without(map(or_, in_dev, in_main))
+        if len(new) <= (1 - _MOSTLY) * len(addition) and len(new) < 100:
             what = "the dev set" if sum(in_dev) > sum(in_main) else "the main corpus"
             raise Error(f"{name} repeats {what}, so it has nothing to add. Leave it out.")
         for what, found in (("the dev set", in_dev), ("the main corpus", in_main)):
             if any(found):
                 self.notes.append(f"Left out of {name}: {sum(found):,} that {what} has too.")
-        sides = (list(compress(side, kept)) for side in (addition.sources, addition.targets))
-        return replace(addition, sources=next(sides), targets=next(sides))
+        return new
 
     def _language(self, side: int) -> str:
         tag = (self._train.source_language, self._train.target_language)[side]
@@ -183,12 +215,3 @@ class _AdditionReader:
     @cached_property
     def _identifier(self) -> Identifier:
         return Identifier(self._train)
-
-
-def _overlap(
-    addition: Addition, corpus: Corpus, of_sides: Callable[[Iterable[bool]], bool]
-) -> Sequence[bool]:
-    """For each of its pairs or sentences, whether the corpus has any or all of its sides."""
-    sides = (addition.sources, corpus.sources), (addition.targets, corpus.targets)
-    found = [are_among(own, fingerprints(other)) for own, other in sides if own]
-    return list(map(of_sides, zip(*found, strict=True)))

@@ -115,7 +115,8 @@ class Materials:
             notes += [f"{extra.name} is respelt: {said}{' and more' * (len(rules) > _RULES_SAID)}."]
         sources = respelt(cut.sources, source_rules, main.sources)
         targets = respelt(cut.targets, target_rules, main.targets)
-        return replace(cut, sources=sources, targets=targets), notes
+        ready = replace(cut, sources=sources, targets=targets)
+        return ready.without(ready.overlap(self.split.dev, any)), notes
 
     def _cut(self, extra: Addition) -> Addition:
         """Pairs beyond the sample that is linked stay whole."""

@@ -249,6 +249,8 @@ class TrainingRun:
         request = stages.request_of(stage, self.request, materials, manifest)
         assert request.budget
         self.progress.say(f"First, {stage.purpose}: {describe(request.budget)}.", "bold")
+        if self.request.init and not request.init:
+            self.progress.say("The --init model lacks that direction, so this one starts anew.")
         with ExitStack() as stack:
             replace(
                 self,

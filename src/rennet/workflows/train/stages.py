@@ -70,7 +70,7 @@ def request_of(
     source, target = manifest.languages[:: -1 if stage.backwards else 1]
     return TrainingRequest(
         _pairs(materials.split.train, stage),
-        _pairs(materials.split.dev, stage),
+        _pairs(materials.split.dev, stage) if materials.split.holds_out else None,
         Reading(source_language=source, target_language=target),
         request.overrides if init else merge(request.overrides, shape),
         Budget(minutes=minutes * stage.share) if minutes else manifest.run.budget,
