@@ -28,6 +28,8 @@ class Split:
 
     def whole(self) -> "Split":
         """With nothing held out: all pairs are trained on, and the dev score says how well."""
+        if not self.holds_out:
+            return self
         train, dev = self.train, self.dev
         both = replace(
             train, sources=train.sources + dev.sources, targets=train.targets + dev.targets
@@ -44,13 +46,17 @@ class Split:
         return replace(self, train=replace(corpus, sources=sources, targets=targets))
 
 
-def split_pairs(pairs: RawPairs, seed: int) -> Split:
-    """Of cleaned pairs. Without a dev set of the user's, one is held out."""
+def split_pairs(pairs: RawPairs, seed: int, *, adapting: bool = False) -> Split:
+    """Of cleaned pairs. Without a dev set of the user's, one is held out.
+
+    A model can be adapted to a single pair, which is then its dev set too.
+    """
     corpus, statistics = pairs.corpus, pairs.statistics
-    _require(statistics, Fate.TRAINING, 2 if statistics.dev_start is None else 1)
-    if statistics.dev_start is None:
+    _require(statistics, Fate.TRAINING, 2 if statistics.dev_start is None and not adapting else 1)
+    is_single = statistics.dev_start is None and len(statistics.rows(KEEP)) == 1
+    if statistics.dev_start is None and not is_single:
         hold_out(statistics, seed)
-    else:
+    elif not is_single:
         _require(statistics, Fate.DEV, 1)
         job = Profile.of(pairs.select(Fate.TRAINING)).job
         drop_overlap(statistics, word_list=job == "words")
@@ -58,7 +64,8 @@ def split_pairs(pairs: RawPairs, seed: int) -> Split:
     dropped = np.flatnonzero(statistics.fates > Fate.DEV).tolist()
     texts = {row: (corpus.sources[row], corpus.targets[row]) for row in dropped}
     report = CleaningReport(statistics, texts)
-    return Split(pairs.select(Fate.TRAINING), pairs.select(Fate.DEV), report)
+    train = pairs.select(Fate.TRAINING)
+    return Split(train, train if is_single else pairs.select(Fate.DEV), report)
 
 
 def _require(statistics: PairStatistics, fate: Fate, least: int) -> None:

@@ -310,3 +310,10 @@ def test_a_few_corrections_may_go_both_ways(model_folder, pairs, tmp_path, capsy
     rennet.train(pairs[:20], tmp_path, init=model_folder, both_ways=True, steps=2)
     assert read_manifest(tmp_path / REVERSE).run.finished
     assert "so this one starts anew" in capsys.readouterr().err
+
+
+def test_a_single_correction_is_enough(model_folder, tmp_path):
+    fix = "Le loup gris voit un chat.", "The grey fox sees a cat."
+    adapted = rennet.train([fix], tmp_path, init=model_folder, steps=2, quiet=True)
+    assert adapted.translate(fix[0]).text == fix[1]
+    assert read_manifest(tmp_path).scores["pairs"] == 1

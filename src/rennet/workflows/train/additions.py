@@ -120,7 +120,7 @@ class _AdditionReader:
         if not (most := max(map(len, columns), default=0)):
             raise Error(f"{name} has no entry with both a word and its translation.")
         addition, fit = self._fittest(
-            Addition(name, "words", *map(list, zip(*entries, strict=True)))
+            Addition(name, "words", [word for word, _ in entries], [sense for _, sense in entries])
             for entries in columns
             if len(entries) > min(_STRAY_ENTRIES, most / 2)
         )

@@ -325,4 +325,4 @@ def load_split(
 
     pairs = request.read(text, report)
     clean(pairs.statistics)
-    return split_pairs(pairs, request.split_seed)
+    return split_pairs(pairs, request.split_seed, adapting=bool(request.init))
