@@ -174,7 +174,7 @@ class Search(Section):
     beam: Annotated[int, Field(ge=1, le=MAX_BEAM)] = 5
     length_penalty: Amount = 1.0  # alpha, in Wu et al. 2016
     coverage_penalty: Amount = 0.0  # beta
-    length_floor: Annotated[float, Field(ge=0, le=100)] = 0.0  # pieces for a word of the input
+    length_floor: Annotated[float, Field(ge=0, le=100)] = 0.0  # characters for one of the input
     length_ratio: Annotated[float, Field(gt=0, le=100)] = 2.0  # output pieces for one of the input
 
 

@@ -44,14 +44,16 @@ def test_a_wide_beam_ranks_every_output_by_the_penalties_of_wu_et_al():
     assert all(each.score == pytest.approx(score(each.pieces), abs=1e-5) for each in found)
 
 
-def test_each_piece_below_a_sentences_own_floor_costs_half_a_nat():
-    requests = [SearchInput([2, END], limit=3, floor=floor) for floor in (0, 2.5)]
+def test_each_character_below_a_sentences_own_floor_costs_a_quarter_nat():
+    widths = np.array([9, 9, 1, 3])
+    requests = [SearchInput([2, END], limit=3, floor=floor, widths=widths) for floor in (0, 4.5)]
     plain, floored = (
         {tuple(each.pieces): each.score for each in found}
         for found in beam_search(Chain(), requests, Search(beam=20, length_penalty=0))
     )
-    costs = {(len(pieces) - 1, round(plain[pieces] - floored[pieces], 3)) for pieces in plain}
-    assert costs == {(1, 0.75), (2, 0.25), (3, 0)}
+    costs = {pieces[:-1]: plain[pieces] - floored[pieces] for pieces in plain}
+    found = [costs[pieces] for pieces in ((2,), (3,), (2, 3), (3, 3))]
+    assert found == pytest.approx([0.875, 0.375, 0.125, 0], abs=1e-5)
 
 
 def test_a_pointer_is_written_once_at_most_and_preferably_if_required():

@@ -110,7 +110,7 @@ def test_a_corpus_of_labels(agree, toy):
 
 def test_a_length_floor(agree, toy, pairs):
     texts = [source for source, _ in pairs[:4]]
-    plain, floored = (agree(changed(toy, "search", length_floor=n), texts) for n in (0.0, 5.0))
+    plain, floored = (agree(changed(toy, "search", length_floor=n), texts) for n in (0.0, 3.0))
     assert sum(len(each["text"]) for each in floored) > sum(len(each["text"]) for each in plain)
 
 

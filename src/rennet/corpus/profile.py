@@ -29,6 +29,7 @@ class Profile:
     job: Job
     target_pieces: int  # in the whole corpus; an estimate
     fold: str
+    relevance: float = 1.0  # the share of those pieces that are like the main corpus's
 
     @classmethod
     def of(cls, corpus: Corpus, job: Job | None = None) -> Self:
@@ -41,9 +42,10 @@ class Profile:
         fold = foldable(sources) if job == "sentences" else ""
         return cls(len(corpus), job, round((1 + pieces / len(targets)) * len(corpus)), fold)
 
-    def grown(self, factor: float) -> Self:
-        """That of an epoch which has so many times the text."""
-        return replace(self, target_pieces=round(factor * self.target_pieces))
+    def grown(self, factor: float, relevant: float) -> Self:
+        """That of an epoch which has so many times the text, and so many of the relevant text."""
+        pieces = round(factor * self.target_pieces)
+        return replace(self, target_pieces=pieces, relevance=relevant / factor)
 
 
 def _job(sources: Sequence[str], targets: Sequence[str]) -> Job:

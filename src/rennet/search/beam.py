@@ -22,7 +22,7 @@ _LAST_BIT = 62  # stands for all later pieces, and is in no set
 _ALL_PIECES = 1 << 30
 _NEGLIGIBLE = -60.0  # a log-probability that only fills a column
 _MISSING_COST = 8.0  # in log-probability, for each required piece
-_SHORT_COST = 0.5  # likewise, for each piece by which a hypothesis ends below its floor
+_SHORT_COST = 0.25  # likewise, for each character by which a hypothesis ends below its floor
 
 
 class SearchInput(NamedTuple):
@@ -37,9 +37,8 @@ class SearchInput(NamedTuple):
     not_next: Sequence[int] = ()  # pieces that may not come right after the prefix
     cost: Callable[[list[int]], float] | None = None  # is taken off an ended hypothesis's score
     guide: Guide | None = None  # from a memory's near matches
-    floor: float = (
-        0.0  # the pieces before the end symbol that a whole translation is likely to have
-    )
+    floor: float = 0.0  # the characters that a whole translation is likely to have
+    widths: Indices | None = None  # the characters of each piece; a floor needs them
 
 
 class _Beams(NamedTuple):
@@ -50,6 +49,7 @@ class _Beams(NamedTuple):
     piece: Indices  # the last
     banned: Indices  # the request's set, and the offered pieces that it has written
     node: Indices  # in the back_pointers
+    characters: Indices  # counted only for a floor
 
     def only(self, rows: Indices) -> "_Beams":
         return _Beams(*(field[rows] for field in self))  # type: ignore[arg-type]
@@ -74,7 +74,7 @@ def beam_search(
     selection = _BeamSelection(requests, search, margin)
     banned = np.array([request.banned | 1 << PAD for request in requests], np.int64)
     first, roots = np.full(count, PAD), np.full(count, BackPointers.ROOT)
-    beams = _Beams(np.arange(count), np.zeros(count, "f4"), first, banned, roots)
+    beams = _Beams(np.arange(count), np.zeros(count, "f4"), first, banned, roots, 0 * first)
 
     bounded = [(n, request) for n, request in enumerate(requests) if len(request.not_next)]
 
@@ -151,7 +151,7 @@ class _BeamSelection:
         self._ceiling = np.array([request.ceiling for request in requests])
         self._capped = np.isfinite(self._ceiling).any()
         self._floor = np.array([request.floor for request in requests], "f4")
-        self._highest_floor = self._floor.max()
+        self._widths = next((each.widths for each in requests if each.floor > 0), None)
         self._alpha = search.length_penalty
         self._width = np.full(len(requests), search.beam)
         self._best_score = np.full(len(requests), -np.inf, "f4")  # of those that have ended
@@ -164,9 +164,9 @@ class _BeamSelection:
         """The best continuations, which have `length` pieces, and the row that each grew from."""
         pieces, log_probs = _candidates(step, forced)
         totals = log_probs + beams.total[:, None]
-        if length - 1 < self._highest_floor:
-            short = np.maximum(self._floor - (length - 1), 0)[beams.sentence, None]
-            totals -= _SHORT_COST * short * (pieces == END)
+        if self._widths is not None:
+            short = np.maximum(self._floor[beams.sentence] - beams.characters, 0)
+            totals -= _SHORT_COST * short[:, None] * (pieces == END)
         if self._capped:
             over = self._scores(beams, totals.T, length) > self._ceiling[beams.sentence]
             totals[over.T & (pieces == END)] = -np.inf
@@ -182,7 +182,8 @@ class _BeamSelection:
         node = back_pointers.grow(
             beams.node, parent, piece, log_probs[parent, column], step.attention
         )
-        return _Beams(sentence, total[kept], piece, banned, node), parent
+        characters = beams.characters[parent] + (0 if self._widths is None else self._widths[piece])
+        return _Beams(sentence, total[kept], piece, banned, node, characters), parent
 
     def finish(self, ended: _Beams, length: int, back_pointers: BackPointers) -> None:
         score = self._scores(ended, ended.total, length)

@@ -13,6 +13,7 @@ from typing import Any, Literal
 import numpy as np
 import regex
 import sentencepiece
+from numpy.typing import NDArray
 
 from rennet.config import Text
 from rennet.tokens import preparation, symbols
@@ -72,6 +73,11 @@ class Vocabulary(ABC):
         lower = word.lower()
         is_common = self._text.truecasing and len(lower) == len(word) and self.has_word(lower)
         return lower if is_common and word.istitle() else word
+
+    @cached_property
+    def widths(self) -> NDArray[np.int64]:
+        """The characters that each piece writes."""
+        return np.array([len(self.surfaces([piece])[0]) for piece in range(len(self))], np.int64)
 
     def halves(self) -> Integers:
         """[V, 2]: the two pieces that each was merged from, or zeros."""

@@ -31,7 +31,7 @@ _SAVE_SHARE = 0.02  # of the time, at most
 _FORECAST_STEP = 12
 _SAMPLE_CHARACTERS = 150
 _RECENT_STEPS = 200
-_CLOSING_SHARE, _CLOSING_EPOCHS = 0.1, 2  # of the budget and of the main corpus, whichever is less
+_CLOSING_SHARE, _CLOSING_EPOCHS = 0.2, 4  # of the budget and of the main corpus, whichever is less
 
 
 def fit(

@@ -16,7 +16,7 @@ _DEFAULT_PIECES, _DEFAULT_EPOCHS, _FEWEST_STEPS = 6_500_000, 30, 150
 _USEFUL_EPOCHS = 40  # further ones do not call for a larger model
 # A network has learnt most of what it will once it has had both so many epochs and so many steps.
 _MEMBER_EPOCHS, _MEMBER_STEPS = 11, {"sentences": 3000, "words": 2000}
-_OWN_EPOCHS = 12  # of the main corpus, with consistency, before other text gets more than its due
+_OWN_EPOCHS = 24  # of the main corpus, with consistency, before other text gets more than its due
 _CONSISTENCY_FROM = 0.6  # of that much time
 _CONSISTENCY_COST = 1.75
 _CONSISTENCY_RELIEF = 3  # with it, a rate of dropout suits this many times the epochs
@@ -96,7 +96,7 @@ def batch_size(profile: Profile, most: int = UNTIMED.batch) -> int:
 
 def vocabulary_size(profile: Profile, most: int = 4000) -> int:
     """It ignores the budget, so that one corpus's models agree."""
-    return min(max(int(round(profile.target_pieces / 25, -2)), 600), most)
+    return min(max(int(round(profile.target_pieces * profile.relevance / 25, -2)), 600), most)
 
 
 def default_budget(profile: Profile) -> Budget:

@@ -19,7 +19,6 @@ from rennet.search.beam import SearchInput, beam_search
 from rennet.search.pruning import pruned_search
 from rennet.search.steering import Example, guides
 from rennet.text.annotation import Match, ModelOutput
-from rennet.text.lexicon import words_of
 from rennet.text.words import pool, runs, spell
 from rennet.text.writing import UNSPACED, WORD
 from rennet.tokens.reserved import END, POINTERS, SLOTS, UNKNOWN
@@ -27,7 +26,7 @@ from rennet.tokens.tokenizer import MAX_PIECES, Tokenizer
 
 MAX_SOURCE_PIECES = 4096
 EXTRA_PIECES = 6  # that an output may have beyond the length ratio
-_SPARE_PIECES = 1  # that it may lack of the length floor
+_SPARE_CHARACTERS = 6  # that it may lack of the length floor
 _MAX_OUTPUT_PIECES = 1024
 _BITS = {sign: 1 << piece for piece, sign in enumerate(SLOTS + POINTERS, UNKNOWN + 1)}
 _ALL_BITS = sum(_BITS.values())
@@ -174,7 +173,8 @@ class RawTranslator:
         sets = _sign_sets(text, copies) if tokenizer.copying else ()
         given = SearchInput([*pieces, END], limit + len(forced), forced, *sets)
         if ratio := self.search.length_floor:
-            given = given._replace(floor=ratio * len(words_of(text)) - _SPARE_PIECES)
+            floor = ratio * (len(text) - sum(map(len, copies.values()))) - _SPARE_CHARACTERS
+            given = given._replace(floor=floor, widths=tokenizer.target.widths)
         return given._replace(not_next=self._continuations(start)) if start else given
 
     def _guided(

@@ -16,7 +16,7 @@ WORDS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine",
 
 
 class Wordy:
-    """Writes two more words for each half of length penalty, and one for each piece of floor."""
+    """Writes two more words for each half of length penalty, and one for each unit of floor."""
 
     def __init__(self, length_penalty=1, length_floor=0, words=WORDS):
         self.search, self.words = Search(length_penalty=length_penalty), words

@@ -19,8 +19,6 @@ from rennet.scoring.metrics import BLEU, CHRF, Array
 from rennet.scoring.results import metrics_for
 from rennet.scoring.scores import choose_tokenizer
 from rennet.text.annotation import AnnotatedText, ModelOutput
-from rennet.text.lexicon import words_of
-from rennet.tokens.tokenizer import Tokenizer
 from rennet.training.checkpoints import CheckpointWriter
 from rennet.training.schedule import Clock, dev_sizes
 from rennet.translate.confidence import calibrate
@@ -78,7 +76,7 @@ def _tuned(
         return settings
     sources = [source[:MAX_CHARACTERS] for source in sample(sources, MOST_TUNING_PAIRS)]
     references = sample(references, MOST_TUNING_PAIRS)
-    floor = _pieces_a_word(raw.tokenizer, sources, references)
+    floor = round(min(sum(map(len, references)) / sum(map(len, sources)), 100), 2)
     search = best_search(raw, sources, references, manifest.target_language, floor)
     return settings.model_copy(update={"search": search})
 
@@ -96,12 +94,6 @@ def _single_passes(
     others = (line.text for line, each in zip(translated, found, strict=True) if each is None)
     again = iter(raw.translate([text[:MAX_CHARACTERS] for text in others], attention=True))
     return [each or next(again)[0] for each in found]
-
-
-def _pieces_a_word(tokenizer: Tokenizer, sources: Sequence[str], targets: Sequence[str]) -> float:
-    pieces = (tokenizer.encode(sources, targets).target.lengths - 1).sum()
-    words = sum(len(words_of(source)) for source in sources)
-    return round(min(float(pieces / max(words, 1)), 100), 2)
 
 
 def best_search(

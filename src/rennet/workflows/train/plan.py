@@ -50,14 +50,14 @@ def choose_recipe(
     """`spent` is the seconds so far."""
     job = request.init.manifest.job if request.init else request.settings.text.job
     split, main = materials.split, Profile.of(materials.split.train, job)
-    profile = main.grown(_growth(materials.contributions()))
+    profile = _grown(main, materials.contributions())
     whole = request.budget or budget_for(request, profile)
     budget = own_share(whole, first_stage(request, materials))
     speed = measure(profile, budget)
     additions = materials.contributions(Rule(main, budget, speed).room)
-    profile = main.grown(_growth(additions))
+    profile = _grown(main, additions)
     if pairs := _affordable_pairs(budget, profile, speed, spent):
-        profile = Profile.of(split.thinned(pairs).train, job).grown(_growth(additions))
+        profile = _grown(Profile.of(split.thinned(pairs).train, job), additions)
     model, recipe = request.settings.model, request.settings.recipe
     batch = recipe.batch_size if "batch_size" in recipe.model_fields_set else batch_size(profile)
     unit = 1 if recipe.batch_unit == "tokens" else profile.target_pieces / profile.pairs
@@ -81,8 +81,9 @@ def choose_recipe(
     return Plan(rule, settings, whole, spent if budget.minutes else 0.0, pairs, used)
 
 
-def _growth(additions: Sequence[Contribution]) -> float:
-    return 1 + sum(each.weight for each in additions)
+def _grown(main: Profile, additions: Sequence[Contribution]) -> Profile:
+    relevant = (a.weight * (1 if a.relevance is None else a.relevance) for a in additions)
+    return main.grown(1 + sum(each.weight for each in additions), 1 + sum(relevant))
 
 
 def own_share(budget: Budget, stage: Stage | None) -> Budget:

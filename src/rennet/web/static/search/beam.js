@@ -13,7 +13,8 @@ const LEAST = 2 ** -126; // so that a forced piece never has a probability of ze
  * @typedef {object} SearchInput
  * @property {number[]} source with its end symbol
  * @property {number} limit the most pieces before the end symbol
- * @property {number} floor the pieces that a whole translation is likely to have
+ * @property {number} floor the characters that a whole translation is likely to have
+ * @property {(piece: number) => number} width its characters
  * @property {number[]} prefix pieces that every hypothesis starts with
  * @property {number[]} banned slots and pointers that the source lacks
  * @property {number[]} offered those that it has, each of which may be written once
@@ -55,8 +56,10 @@ export function beamSearch(engine, request, search) {
         extended(each, row, found[row], piece),
       ),
     );
-    for (const each of grown.filter(({ pieces }) => pieces[position] === END))
-      each.total -= _SHORT_COST * Math.max(request.floor - position, 0);
+    for (const each of grown.filter(({ pieces }) => request.floor > 0 && pieces[position] === END)) {
+      const written = sum(each.pieces.slice(0, -1).map(request.width));
+      each.total -= _SHORT_COST * Math.max(request.floor - written, 0);
+    }
     grown.sort((a, b) => b.total - a.total);
     const lead = Math.max(grown[0].total, ...ended.map((each) => score(each) * lp(position + 1)));
     const kept = grown

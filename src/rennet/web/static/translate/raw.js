@@ -3,15 +3,17 @@
 import { pairwise, sum } from "../python/builtins.js";
 import { numbers, strings } from "../python/constants.js";
 import { beamSearch } from "../search/beam.js";
-import { wordsOf } from "../text/lexicon.js";
 import { spell } from "../text/words.js";
 
 /** @import { ModelOutput } from "../text/annotation.js" */
 
 const { END, UNKNOWN } = numbers("tokens.reserved");
 const { POINTERS, SLOTS } = strings("tokens.reserved");
-const { EXTRA_PIECES, _SPARE_PIECES, _MAX_OUTPUT_PIECES } = numbers("translate.raw");
+const { EXTRA_PIECES, _SPARE_CHARACTERS, _MAX_OUTPUT_PIECES } = numbers("translate.raw");
 const REMEMBERED = 500; // sentences, so that typing has only the changed one searched again
+
+/** In characters, as Python counts them. @param {string} text */
+const size = (text) => [...text].length;
 
 export class RawTranslator {
   /** @type {Map<string, ModelOutput>} */
@@ -54,7 +56,9 @@ export class RawTranslator {
       {
         source: [...pieces, END],
         limit: text.trim() && !forced ? limit : 0,
-        floor: search.length_floor * wordsOf(text).length - _SPARE_PIECES,
+        floor:
+          search.length_floor * (size(text) - sum([...copies.values()].map(size))) - _SPARE_CHARACTERS,
+        width: (piece) => size(tokenizer.target.surfaces([piece])[0]),
         prefix,
         ...signSets(tokenizer.text.copying ? SLOTS + POINTERS : "", text, copies),
         cost: (ended) => this.cost(source, spelt(ended).text),
