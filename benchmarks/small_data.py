@@ -52,7 +52,7 @@ TASKS = {
     "en-fr-20": captions("fr", 20),
     "bribri": americas("bzd"),
     "wixarika": americas("hch"),
-    "fra-eng": Task(90, *TATOEBA, ("fr", "en")),  # the bundled model
+    "fra-eng": Task(90, *TATOEBA, ("fr", "en")),
 } | {language: spelling(language) for language in G2P}
 
 
