@@ -22,7 +22,7 @@ from comparison.bench import empty_folder
 class Task(NamedTuple):
     minutes: float
     train: list[str]
-    dev: list[str]  # none, to hold a part of `train` out
+    dev: list[str]
     test: list[str]
     languages: tuple[str, ...] = ()
     tokenize: str | None = None
@@ -31,12 +31,6 @@ class Task(NamedTuple):
 def captions(language: str, minutes: float) -> Task:
     sets = ([f"multi30k/{part}.lc.tok.{side}.gz" for side in ("en", language)] for part in PARTS)
     return Task(minutes, *sets, ("en", language), "none")
-
-
-def americas(language: str) -> Task:
-    """The official dev set is the test."""
-    train, test = ([f"americasnlp/es-{language}/{part}"] for part in ("train", "dev"))
-    return Task(10, train, [], test, ("es", language))
 
 
 def spelling(language: str) -> Task:
@@ -50,8 +44,6 @@ TASKS = {
     "en-de-20": captions("de", 20),
     "en-de-60": captions("de", 60),
     "en-fr-20": captions("fr", 20),
-    "bribri": americas("bzd"),
-    "wixarika": americas("hch"),
     "fra-eng": Task(90, *TATOEBA, ("fr", "en")),
 } | {language: spelling(language) for language in G2P}
 

@@ -29,13 +29,16 @@ class Wordy:
         return [[SimpleNamespace(text=self.text)] for _ in sources]
 
 
-@pytest.mark.parametrize(("length", "penalty", "floor"), [(4, 0.5, 0), (6, 1, 0), (10, 1.5, 2)])
+@pytest.mark.parametrize(("length", "penalty", "floor"), [(4, 0.5, 0), (6, 1, 0), (10, 2, 0)])
 def test_the_penalty_and_floor_that_fit_the_references_are_found(length, penalty, floor):
     found = best_search(Wordy(), ["x"], [" ".join(WORDS[:length])], "en", 2)
     assert (found.length_penalty, found.length_floor) == (penalty, floor)
 
 
-def test_a_floor_that_only_pads_the_output_is_not_kept():
+def test_a_weak_model_gets_a_floor_unless_it_only_pads(monkeypatch):
+    monkeypatch.setattr(finish, "_WEAK", 100)
+    found = best_search(Wordy(), ["x"], [" ".join(WORDS[:10])], "en", 2)
+    assert (found.length_penalty, found.length_floor) == (1.5, 2)
     padding = Wordy(words=WORDS[:6] + ["er"] * 9)
     assert best_search(padding, ["x"], [" ".join(WORDS[:7])], "en", 5).length_floor == 0
 

@@ -29,11 +29,13 @@ FEWEST_TUNING_PAIRS, MOST_TUNING_PAIRS = 200, 1200
 _PENALTY_STEP, _HIGHEST_PENALTY = 0.5, 3.0
 _WORTHWHILE = 0.1  # of BLEU and chrF together
 _TOO_SHORT = 0.95  # of the references' length
+_WEAK = 50  # chrF. A stronger model gains more BLEU from the length penalty alone
 _HARMLESS = 0.5  # of BLEU and chrF together, which is well within a dev set's noise
 
 
 class _Trial(NamedTuple):
     quality: float
+    chrf: float
     length: float  # against the references
 
 
@@ -103,8 +105,8 @@ def best_search(
     language: str | None,
     floor: float,
 ) -> Search:
-    """The length floor is set if the output is too short, unless it does harm: text that is unlike
-    the corpus needs it more than the dev set shows.
+    """A weak model whose output is too short gets the length floor, unless that does harm: text
+    that is unlike the corpus needs it more than the dev set shows.
 
     Then the length penalty moves in steps, for as long as BLEU and chrF together gain. It goes up
     if the output is shorter than the references, and else down. Scores are too noisy to choose the
@@ -122,12 +124,14 @@ def best_search(
         found = raw.with_search(length_penalty=penalty, length_floor=floor).translate(sources)
         texts = [best.text for (best,) in found]
         bleu, chrf = zip(*map(statistics, texts, references), strict=True)
-        quality = BLEU.formula(np.sum(bleu, 0)) + CHRF.formula(np.sum(chrf, 0))
-        return _Trial(float(quality), sum(map(len, texts)) / max(sum(map(len, references)), 1))
+        scores = float(BLEU.formula(np.sum(bleu, 0))), float(CHRF.formula(np.sum(chrf, 0)))
+        length = sum(map(len, texts)) / max(sum(map(len, references)), 1)
+        return _Trial(sum(scores), scores[1], length)
 
     best = raw.search.length_penalty
     plain = trial(best, 0.0)
-    if plain.length >= _TOO_SHORT or trial(best, floor).quality < plain.quality - _HARMLESS:
+    is_wanted = plain.length < _TOO_SHORT and plain.chrf < _WEAK
+    if not is_wanted or trial(best, floor).quality < plain.quality - _HARMLESS:
         floor = 0.0
     step = _PENALTY_STEP if trial(best, floor).length < 1 else -_PENALTY_STEP
     while (
