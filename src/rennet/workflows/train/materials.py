@@ -87,10 +87,12 @@ class Materials:
         has_pairs = addition.sources and addition.targets
         if not has_pairs or addition.kind in ("words", "rehearsal") or self.job != "sentences":
             return None
-        own, its = (
-            evidence(self._links_of(each), self.split.dev) for each in (self._main, addition)
-        )
+        own, its = self._own_evidence, evidence(self._links_of(addition), self.split.dev)
         return min(max(its / own, 0), 1) if own > 0 else None
+
+    @cached_property
+    def _own_evidence(self) -> float:
+        return evidence(self._links_of(self._main), self.split.dev)
 
     @cached_property
     def _relevances(self) -> list[float | None]:
