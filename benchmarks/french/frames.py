@@ -1,4 +1,4 @@
-"""Pairs with numbers in words, and with dates, of which any corpus has too few kinds.
+"""Pairs with numbers, dates, times and first names, of which any corpus has too few kinds.
 
 The frames are model-written. The names of days and months are CLDR's.
 """
@@ -38,6 +38,39 @@ DATE_FRAMES = [
     ("Répondez avant le {}.", "Reply before {}."),
     ("Le concert aura lieu le {}.", "The concert will take place on {}."),
 ]
+COUNT_FRAMES = [
+    ("Vous avez {} nouveaux courriels.", "You have {} new emails."),
+    ("Vous avez {} messages non lus.", "You have {} unread messages."),
+    ("{} fichiers ont été supprimés.", "{} files were deleted."),
+    ("Il vous reste {} jours.", "You have {} days left."),
+    ("{} résultats trouvés", "{} results found"),
+    ("Votre panier contient {} articles.", "Your cart contains {} items."),
+]
+TIME_FRAMES = [
+    ("Le car arrive à {}.", "The bus arrives at {}."),
+    ("La séance commence à {}.", "The show starts at {}."),
+    ("Le guichet ferme à {}.", "The ticket office closes at {}."),
+    ("Notre vol part à {}.", "Our flight leaves at {}."),
+    ("Rendez-vous à {} devant la mairie.", "Meet at {} in front of the town hall."),
+]
+NAME_FRAMES = [
+    ("Merci {}.", "Thank you, {}."),
+    ("Merci beaucoup, {} !", "Thank you very much, {}!"),
+    ("Bonjour {},", "Hello {},"),
+    ("Bonjour {}, voici votre commande.", "Hello {}, here is your order."),
+    ("Bonsoir, {}.", "Good evening, {}."),
+    ("Salut {} !", "Hi {}!"),
+    ("Au revoir {}.", "Goodbye, {}."),
+    ("Bienvenue, {} !", "Welcome, {}!"),
+    ("Je m'appelle {}.", "My name is {}."),
+    ("Je m'appelle {} et j'habite ici.", "My name is {} and I live here."),
+    ("Je vous présente {}.", "This is {}."),
+    ("{} m'a écrit hier.", "{} wrote to me yesterday."),
+]
+NAMES = """Aimée Alice Amadou Anne Antoine Aurore Blanche Bruno Camille Céline Chloé Claire Clément
+Constance David Élise Emma Fatima François Hélène Hugo Inès Isabelle Jacques Jean Julie Julien Karim
+Laure Léa Louis Luc Lucie Marc Marguerite Marine Martin Mathieu Nadia Nicolas Olivier Paul Philippe
+Pierre Rose Sarah Sophie Thomas Violette Yves""".split()  # noqa: SIM905
 DATE_FORMS = [("d MMMM y", "MMMM d, y"), ("d MMMM", "MMMM d"), ("EEEE d MMMM", "EEEE, MMMM d")]
 
 
@@ -83,4 +116,10 @@ def pairs():
         day = date(1900, 1, 1) + timedelta(chance.randrange(50_000))
         source, target = map(format_date, (day, day), chance.choice(DATE_FORMS), ("fr", "en"))
         add(DATE_FRAMES, " ".join("1er" if w == "1" else w for w in source.split()), target)
+    for _ in range(120):
+        add(COUNT_FRAMES, *[chance.randrange(2, chance.choice((20, 900)))] * 2)
+        hour, minute = chance.randrange(24), chance.randrange(5, 60, 5)
+        add(TIME_FRAMES, f"{hour}{chance.choice(('h', ' h '))}{minute:02}", f"{hour}:{minute:02}")
+    for name in NAMES * 7:
+        add(NAME_FRAMES, name, name)
     return list(dict.fromkeys(found))
