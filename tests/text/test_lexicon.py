@@ -50,9 +50,17 @@ def test_phrase_examples_are_true_and_written_as_the_model_will_read_them(linked
 
 def test_an_adapted_lexicon_keeps_the_old_words(linked):
     newer = LinkedCorpus(["Un ours.", "Un chat.", "ours"] * 9, ["A bear.", "A cat.", "bear"] * 9, 1)
-    both = linked.lexicon.extended(newer.lexicon)
+    both = linked.lexicon.adapted(newer.lexicon)
     assert [both.look_up(word).translation for word in ("ours", "loup")] == ["bear", "wolf"]
     assert both.look_up("chat").seen == linked.lexicon.look_up("chat").seen + 9
+
+
+def test_the_pairs_that_a_model_is_adapted_to_overrule_its_dictionary(linked):
+    entries = [("meule", "millstone"), ("meule de foin", "haystack"), ("orge", "barley")]
+    newer = LinkedCorpus(["Une meule.", "Un chat."] * 2, ["A wheel.", "A cat."] * 2, 1)
+    both = linked.lexicon.with_dictionary(entries).adapted(newer.lexicon)
+    assert sorted(both.terms_in("meule orge")) == entries[1:]
+    assert both.look_up("meule").translation != "millstone"
 
 
 def test_a_word_alone_gets_a_word(model_folder):

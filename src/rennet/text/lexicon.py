@@ -6,7 +6,7 @@ It answers for a word that stands alone, and shows where an output drops or inve
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache, partial
 from itertools import islice
 from typing import NamedTuple, Self
@@ -90,6 +90,18 @@ class Lexicon:
         sides = (self.source_stems, newer.source_stems), (self.target_stems, newer.target_stems)
         source, target = (_joined(*side) for side in sides)
         return Lexicon(words, source, target, self.terms | newer.terms, self.corrections)
+
+    def adapted(self, newer: "Lexicon") -> "Lexicon":
+        """Both as one, without the dictionary's entries that the newer pairs have a say on."""
+        taught = newer.words.keys()
+        terms = {
+            first: [term for term in its if not taught >= set(words_of(term[0]))]
+            for first, its in self.terms.items()
+        }
+        overruled = taught & terms.keys()
+        words = {key: row for key, row in self.words.items() if key not in overruled}
+        kept = replace(self, words=words, terms={first: its for first, its in terms.items() if its})
+        return kept.extended(newer)
 
     def with_dictionary(self, entries: Iterable[tuple[str, str]]) -> "Lexicon":
         """A word gets its first sense, unless the corpus's own translation is among its senses."""

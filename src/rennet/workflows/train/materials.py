@@ -65,7 +65,7 @@ class Materials:
         base: SavedModel | None,
     ) -> Lexicon:
         """The main corpus's, with the words that only the additions or the adapted model have."""
-        lexicon = base.lexicon.extended(own) if base else own
+        lexicon = base.lexicon.adapted(own) if base else own
         for addition, contribution in zip(additions, manifest.additions, strict=True):
             if addition.kind == "words":
                 lexicon = lexicon.with_dictionary(
