@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 import rennet
+from rennet.corpus.pairs import Corpus
+from rennet.corpus.split import Split
 from rennet.folder import read_manifest
 from rennet.training.step import Trainer
 
@@ -181,3 +183,11 @@ def loopback():
         }
 
     return settings
+
+
+@pytest.fixture(scope="session")
+def split_of():
+    def make(*parts):
+        return Split(*(Corpus(*map(list, zip(*pairs, strict=True))) for pairs in parts), None)
+
+    return make

@@ -6,19 +6,14 @@ import unicodedata
 import pytest
 
 import rennet
-from rennet.corpus.pairs import Corpus, Reading
-from rennet.corpus.split import Split
+from rennet.corpus.pairs import Reading
 from rennet.text.lexicon import Lexicon
 from rennet.workflows.train.additions import AddedFiles, read_additions
 from rennet.workflows.train.materials import Materials
 
 
-def split_of(train, dev):
-    return Split(*(Corpus(*map(list, zip(*pairs, strict=True))) for pairs in (train, dev)), None)
-
-
 @pytest.fixture
-def added(tmp_path, pairs):
+def added(tmp_path, pairs, split_of):
     def read(option, *texts, main=pairs[:200], dev=pairs[390:], suffix=".txt"):
         paths = [tmp_path / f"{number}{suffix}" for number in range(len(texts))]
         for path, text in zip(paths, texts, strict=True):

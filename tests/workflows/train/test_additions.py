@@ -11,7 +11,6 @@ import pytest
 import rennet
 from rennet.cli.info import _facts
 from rennet.corpus.pairs import Corpus
-from rennet.corpus.split import Split
 from rennet.folder import DRAFT, REVERSE, open_model, read_manifest
 from rennet.server.models import open_models
 from rennet.training.data.additions import Addition, weighed
@@ -67,10 +66,6 @@ def lines(texts):
     return "".join(f"{text}\n" for text in texts)
 
 
-def split_of(train, dev):
-    return Split(*(Corpus(*map(list, zip(*pairs, strict=True))) for pairs in (train, dev)), None)
-
-
 def addition(pairs):
     return Addition("added", "extra", *map(list, zip(*pairs, strict=True)))
 
@@ -90,7 +85,7 @@ def test_extra_pairs_teach_but_the_main_corpus_sets_the_manner(train, pairs, tmp
     assert manifest.run.closing
 
 
-def test_a_large_addition_is_rationed_and_a_useless_one_gets_little(pairs):
+def test_a_large_addition_is_rationed_and_a_useless_one_gets_little(pairs, split_of):
     main = [pair for pair in pairs[:300] if "loup" not in pair[0]][:20]
     muddled = [(s, t) for (s, _), (_, t) in zip(pairs[:300], pairs[40:340], strict=True)]
     (useful,) = Materials(split_of(main, pairs[350:]), [addition(pairs[40:340])]).contributions(9)
@@ -110,7 +105,7 @@ def test_spare_time_is_shared_by_relevance_among_those_that_help(room, weights):
     assert [each.weight for each in found] == pytest.approx(weights)
 
 
-def test_another_spelling_is_rewritten_as_the_main_corpus_spells(pairs):
+def test_another_spelling_is_rewritten_as_the_main_corpus_spells(pairs, split_of):
     def odd(text):
         return text.replace("s", "ş").replace("e", "ë").replace("a", "à").replace(".", " .")
 
@@ -120,7 +115,7 @@ def test_another_spelling_is_rewritten_as_the_main_corpus_spells(pairs):
     assert materials.all_notes == ["added is respelt: no ◌̈, no ◌̧, no ◌̀."]
 
 
-def test_long_extra_pairs_are_cut_where_both_sides_have_a_break(pairs):
+def test_long_extra_pairs_are_cut_where_both_sides_have_a_break(pairs, split_of):
     """A comma in the source alone is no break, and a crossed pair stays whole."""
     rest = [(s.replace(" voit", ", voit"), t) for s, t in pairs[102:390]]
     verses = [
@@ -140,7 +135,7 @@ def test_long_extra_pairs_are_cut_where_both_sides_have_a_break(pairs):
 
 
 @pytest.mark.parametrize(("lines", "share"), [(5, 0.1), (60, 0.21), (300, 0.35)])
-def test_a_draft_gets_time_by_how_much_text_it_is_to_translate(lines, share):
+def test_a_draft_gets_time_by_how_much_text_it_is_to_translate(lines, share, split_of):
     text = Addition("text", "target text", [], ["b"] * lines)
     materials = Materials(split_of([("a", "c")] * 100, [("d", "e")]), [text])
     assert first_stage(SimpleNamespace(both_ways=False), materials).share == share
