@@ -37,14 +37,12 @@ def spelling(language: str) -> Task:
     return Task(10, *([f"g2p/{language}_{part}.tsv.gz"] for part in ("train", "dev", "test")))
 
 
-TATOEBA = ([f"tatoeba/fra-eng.{part}"] for part in ("train.tsv.gz", "dev.tsv", "test.tsv"))
 PARTS = ("train", "val", "test")
 G2P = ("arm_e", "bul", "dut", "fre", "geo", "hbs_latn", "hun", "jpn_hira", "kor", "vie_hanoi")
 TASKS = {
     "en-de-20": captions("de", 20),
     "en-de-60": captions("de", 60),
     "en-fr-20": captions("fr", 20),
-    "fra-eng": Task(90, *TATOEBA, ("fr", "en")),
 } | {language: spelling(language) for language in G2P}
 
 

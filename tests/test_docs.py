@@ -36,7 +36,7 @@ def test_the_pytorch_example_runs(tmp_path):
     code = re.findall(
         r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.DOTALL
     )
-    (tmp_path / "example.py").write_text(code[1], encoding="utf-8")
+    (tmp_path / "example.py").write_text(code[-1], encoding="utf-8")
     names = runpy.run_path(str(tmp_path / "example.py"))
     assert (names["logits"].shape, names["weights"].shape) == ((1, 3, 80), (2, 1, 3, 7))
 

@@ -77,7 +77,8 @@ def join_ranks(device_name: str) -> Iterator[Ranks]:
         distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
     except (ValueError, RuntimeError) as error:
         cause = str(error).partition("\n")[0].rstrip(".")
-        raise Error(f"cannot join the job's other processes: {cause}. See docs/runs.md.") from error
+        message = f"cannot join the job's other processes: {cause}. See docs/training.md."
+        raise Error(message) from error
     try:
         yield Ranks(device, own.rank, own.size)
     except RuntimeError as error:
