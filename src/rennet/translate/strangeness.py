@@ -16,6 +16,7 @@ NOTE = "it does not look like the source language"
 _UNSPELT = 275  # pieces of a vocabulary that are bytes or reserved
 _UNSURE = 0.8  # a mean probability. A model that is surer has learnt such strings as its job
 _SOME_UNKNOWN, _MOST_UNKNOWN = 0.4, 0.6  # shares of the words
+_FEW_WORDS = 2  # so few may be rare words of the source language that the target has too
 
 
 class Strangeness:
@@ -29,12 +30,12 @@ class Strangeness:
     def is_strange(self, written: ModelOutput) -> bool:
         """Of the source of `written`. Names and numbers belong to no language."""
         all_words = words_of(written.source) if self._applies else ()
-        if all(self._novelty(word) < 1 for word in set(all_words) - self._common):
+        if all(self._novelty(word, len(all_words)) < 1 for word in set(all_words) - self._common):
             return False
         found = LINKED_WORD.findall(written.source)
         words = [w.lower() for at, w in enumerate(found) if not at or w == w.lower()]
         words = [word for word in words if not word[0].isdigit() and spaced(word[0])]
-        novelties = [self._novelty(word) for word in words if word not in self._common]
+        novelties = [self._novelty(word, len(words)) for word in words if word not in self._common]
         unknown = sum(novelties) / max(len(words), 1)
         if unknown < _SOME_UNKNOWN or max(novelties) < 1:
             return False
@@ -48,9 +49,13 @@ class Strangeness:
         is_junk = own > (0.95 + 1.2 * chance) * size * self._letter_cost
         return is_junk and unknown > _MOST_UNKNOWN and written.mean_probability < _UNSURE
 
-    def _novelty(self, word: str) -> float:
-        """1 for a word that the corpus lacks. Any corpus has a few of another language."""
-        known = self._saved.lexicon.look_up(word) if len(word) > 1 else None
+    def _novelty(self, word: str, among: int) -> float:
+        """1 for a word that the corpus lacks. A large corpus has the target's commonest words in
+        some of its sources, so among several words those count as lacking."""
+        saved = self._saved
+        if among > _FEW_WORDS and saved.target.has_word(word) and not saved.source.has_word(word):
+            return 1.0
+        known = saved.lexicon.look_up(word) if len(word) > 1 else None
         return float((1 + known.seen) ** -0.5) if known else 1.0
 
 

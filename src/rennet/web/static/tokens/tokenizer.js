@@ -4,7 +4,7 @@ import { after, isTitle, isUpper } from "../python/builtins.js";
 import { patterns, strings, tables } from "../python/constants.js";
 import { openVocabulary } from "./vocabulary.js";
 
-const { POINTERS, SPACE_SIGN } = strings("tokens.reserved");
+const { POINTERS } = strings("tokens.reserved");
 const { PLAIN_TWINS } = tables("tokens.preparation");
 const { NAME_OR_NUMBER } = patterns("tokens.tokenizer");
 
@@ -23,7 +23,7 @@ export class Tokenizer {
     const copies = new Map();
     if (!copying) return [text, copies];
     const pointed = NAME_OR_NUMBER.sub(text, ({ text: word }) => {
-      const isOnePiece = isUpper(after(word)) && this.source.numbers.has(SPACE_SIGN + word);
+      const isOnePiece = isUpper(after(word)) && this.source.hasWord(word);
       if (isOnePiece || copies.size === POINTERS.length) return word;
       copies.set(POINTERS[copies.size], word);
       return this.truecased(word) + POINTERS[copies.size - 1];
@@ -34,7 +34,7 @@ export class Tokenizer {
   /** A common word before its pointer is read in lower case. @param {string} word */
   truecased(word) {
     const lower = word.toLowerCase();
-    const isCommon = lower.length === word.length && this.source.numbers.has(SPACE_SIGN + lower);
+    const isCommon = lower.length === word.length && this.source.hasWord(lower);
     return this.text.truecasing && isCommon && isTitle(word) ? lower : word;
   }
 

@@ -30,6 +30,11 @@ class Listed {
   number(unit) {
     return this.numbers.get(unit) ?? UNKNOWN;
   }
+
+  /** Whether it is one subword. @param {string} word */
+  hasWord(word) {
+    return this.cut === "subwords" && this.numbers.has(SPACE_SIGN + word);
+  }
 }
 
 /** SentencePiece's BPE, in which an earlier piece is an earlier merge. */

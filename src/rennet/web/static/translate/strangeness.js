@@ -5,7 +5,8 @@ import { numbers, patterns } from "../python/constants.js";
 import { spaced } from "../text/writing.js";
 import { meanProbability } from "./confidence.js";
 
-const { _UNSPELT, _UNSURE, _SOME_UNKNOWN, _MOST_UNKNOWN } = numbers("translate.strangeness");
+const { _UNSPELT, _UNSURE, _SOME_UNKNOWN, _MOST_UNKNOWN, _FEW_WORDS } =
+  numbers("translate.strangeness");
 const { LINKED_WORD } = patterns("text.lexicon");
 
 export class Strangeness {
@@ -30,7 +31,7 @@ export class Strangeness {
       .filter((word, n) => !n || word === word.toLowerCase())
       .map((word) => word.toLowerCase())
       .filter((word) => !isDigit(after(word)) && spaced(after(word)));
-    const novelties = words.map((word) => this.novelty(word));
+    const novelties = words.map((word) => (this.common.has(word) ? 0 : this.novelty(word, words.length)));
     const unknown = sum(novelties) / Math.max(words.length, 1);
     if (unknown < _SOME_UNKNOWN || !novelties.includes(1)) return false;
     const text = words.join(" ");
@@ -42,10 +43,12 @@ export class Strangeness {
     return isJunk && unknown > _MOST_UNKNOWN && meanProbability(written) < _UNSURE;
   }
 
-  /** 1 for a word that the corpus lacks. @param {string} word */
-  novelty(word) {
+  /** 1 for a word that the corpus lacks, or that is the target's. @param {string} word @param {number} among */
+  novelty(word, among) {
+    const { source, target } = this.tokenizer;
+    if (among > _FEW_WORDS && target.hasWord(word) && !source.hasWord(word)) return 1;
     const seen = size(word) > 1 ? (this.lexicon.lookUp(word)?.seen ?? 0) : 0;
-    return this.common.has(word) ? 0 : (1 + seen) ** -0.5;
+    return (1 + seen) ** -0.5;
   }
 }
 
