@@ -40,7 +40,7 @@ def test_a_lost_name_or_number_goes_through_a_slot(scripted, line, wrong, expect
         ("Il voit Londres.", ("Londres", "London"), "He sees London."),
         ("Il voit 3,5.", (",", "."), "He sees 3.5."),
         ("Il voit 3.", ("3", "three"), "He sees three."),
-        ("Il dort à 14h30.", ("à 14h30", "at 2:30"), "He sleeps at 2:30."),
+        ("Il dort à 14h30.", ("à 14h30.", "at 2:30 p.m."), "He sleeps at 2:30 p.m."),
         ("Il dort à 19 heures.", ("à 19 heures", "at 7"), "He sleeps at 7."),
         ("Il voit trente et 4817.", ("trente", "30"), "He sees 30 and 4817."),
         ("Regarde le chat.", ("Regarde", "Watch"), "Watch the cat."),

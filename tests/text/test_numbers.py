@@ -31,7 +31,9 @@ def test_separators_follow_the_target_language(languages, source, expected):
         ("le 14 juillet 1989", "on the 14th of July, 1989.", "on the 14th of July, 1989."),
         ("le 1er mai", "on May 1 May", "on May 1"),
         ("à 20h45", "at 20 45.", "at 20:45."),
-        ("à 20 h 45", "at 8:45.", "at 8:45."),
+        ("à 20 h 45", "at 8:45 p.m.", "at 8:45 p.m."),
+        ("à 20 h 45", "at 8:45.", "at 20:45."),
+        ("à 8 h 45", "at 8:45.", "at 8:45."),
         ("le 31 février", "on 31 31", "on 31 31"),
     ],
 )

@@ -126,10 +126,11 @@ class NumberFormats:
 
 
 def _time(match: "regex.Match[str]") -> Moment:
-    """20h45 may become 20:45 or 8:45. Where it does not, the first is known everywhere."""
+    """20h45 may become 20:45 or 8:45 p.m. Where it does not, the first is known everywhere."""
     hour, minutes = int(match["hour"]), match["minutes"]
     either = rf"(?<!\d)0?(?:{hour}|{hour % 12 or 12})"
-    form = rf"{either}(?:(?:[:.]|\s?h\s?){minutes}{'|' * (minutes == '00')})(?!\d)"
+    rest = rf"(?:(?:[:.]|\s?h\s?){minutes}{'|' * (minutes == '00')})(?!\d)"
+    form = rf"(?<!\d)0?{hour}{rest}|{either}{rest}\s?[aApP]\.?\s?[mM]"
     remains = rf"{either}\D{{1,3}}{minutes}(?!\d)"
     return Moment(match.start(), match[0], f"{match['hour']}:{minutes}", (form,), remains)
 

@@ -107,15 +107,14 @@ function date(match, { source_months, target_months, days }) {
   ];
 }
 
-/** 20h45 may become 20:45 or 8:45. @param {Match} match @returns {Moment} */
+/** 20h45 may become 20:45 or 8:45 p.m. @param {Match} match @returns {Moment} */
 function time(match) {
   const [hour, minutes] = [match.group("hour"), match.group("minutes")];
   const either = `(?<!\\d)0?(?:${+hour}|${+hour % 12 || 12})`;
+  const rest = String.raw`(?:(?:[:.]|\s?h\s?)${minutes}${minutes === "00" ? "|" : ""})(?!\d)`;
   return {
     span: new Span(match.start, match.text, "word", `${hour}:${minutes}`),
-    forms: [
-      String.raw`${either}(?:(?:[:.]|\s?h\s?)${minutes}${minutes === "00" ? "|" : ""})(?!\d)`,
-    ],
+    forms: [String.raw`(?<!\d)0?${+hour}${rest}|${either}${rest}\s?[aApP]\.?\s?[mM]`],
     remains: String.raw`${either}\D{1,3}${minutes}(?!\d)`,
   };
 }
