@@ -63,6 +63,14 @@ def test_the_pairs_that_a_model_is_adapted_to_overrule_its_dictionary(linked):
     assert both.look_up("meule").translation != "millstone"
 
 
+def test_a_word_whose_translation_is_two_keeps_both_even_in_a_sample(pairs):
+    thanks = [(f"Merci, {s.lower()}", f"Thank you, {t.lower()}") for s, t in pairs[:60]]
+    others = [(f"Toi, {s.lower()}", f"You, {t.lower()}") for s, t in pairs[60:200]]
+    sides = zip(*thanks, *others, ("Merci.", "Thank you."), strict=True)
+    lexicon = LinkedCorpus(*sides, seed=1, most=3000).lexicon
+    assert lexicon.look_up("merci").translation.lower() == "thank you"
+
+
 def test_a_word_alone_gets_a_word(model_folder):
     assert open_model(model_folder).lexicon.words
     found = rennet.load(model_folder).translate(["cheval", "Triste", "LOUP", "Chat :", "Lapin."])

@@ -19,7 +19,7 @@ MAX_SENTENCES = 2000
 _DROPPED, _INVENTED = 0.15, 0.1  # what each costs a hypothesis, in the search's score
 _SUSPECT = 0.3  # the most confidence in what nothing vouches for
 _DOUBT, _DOUBT_OF_USUAL = 0.5, 0.75
-_SURE = 0.7  # the probability at which the model may give more words than the lexicon
+_SURE = 0.5  # the probability of each piece, for the model to give more words than the lexicon
 _ONE_WORD = regex.compile(r"(\p{L}[\p{L}\p{M}]*+)(\s?\p{P}++)?")
 _ENDING = regex.compile(rf"(?r)(?:\s?[{TERMINAL}:]+)?$")
 _DIGIT = regex.compile(r"\d")
@@ -74,7 +74,8 @@ def lone_word_answer(
         return None
     words, listed = words_of(written.text), words_of(entry.translation)
     adds = len(words) > len(listed) or lexicon.faults((match[1].lower(),), words).invented
-    if words == listed or math.exp(written.log_probs.sum()) > (_SURE if adds else entry.chance):
+    least, whole = math.exp(written.log_probs.min()), math.exp(written.log_probs.sum())
+    if words == listed or (least > _SURE if adds else whole > entry.chance):
         return None
     is_sentence = match[1] != entry.spelling and conventions.target_case == "usual"
     text = capitalised(entry.translation) if is_sentence else entry.translation

@@ -4,12 +4,12 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 import regex
 
-from rennet.text.lexicon import LINKED_WORD, NUMERAL, STEM, Headword, Lexicon, Stems
+from rennet.text.lexicon import LINKED_WORD, NUMERAL, STEM, Headword, Lexicon, Stems, words_of
 from rennet.text.writing import plain
 from rennet.tokens.ragged import Ragged
 from rennet.tokens.word_links import UNLINKED, find_links
@@ -23,6 +23,7 @@ _THRESHOLD = 0.3
 _MOSTLY_LINKED = 0.8
 _PARTNER_SHARE = 0.03  # of the occurrences of either stem
 _OCCURRENCES = 40  # of a word that vote on its translation: those in the shortest pairs
+_MOST_ALONE, _WORD_LENGTH = 5000, 20  # sources of one word beside a sample, and their characters
 _ALONE, _LONGEST = 10, 3  # the votes of a pair whose source is one word, and its target's words
 _GLUE = "'’-"
 _BEFORE, _AFTER = regex.compile(rf"(?r)[\w{_GLUE}]*+$"), regex.compile(rf"[\w{_GLUE}]*+")
@@ -59,6 +60,7 @@ class LinkedCorpus:
     ) -> None:
         share = min(most / max(sum(map(len, sources)), 1), 1)
         rows = random.Random(seed).sample(range(len(sources)), round(share * len(sources)))
+        rows += _words_alone(sources, set(rows))
         self.rows = rows  # where each of the pairs is in the corpus
         texts = [[plain(sources[row]) for row in rows], [targets[row] for row in rows]]
         words = [list(map(LINKED_WORD.findall, side)) for side in texts]
@@ -115,14 +117,22 @@ class LinkedCorpus:
         }
 
     def _commonest(self, places: list[tuple[LinkedPair, int]]) -> tuple[str, float]:
-        """A word's translation and its chance. A pair that has the word alone counts for most."""
+        """A word's translation and its chance. A pair that has the word alone counts for most.
+
+        In a sentence, "merci" is linked to "thank" alone. Where the word by itself has two words
+        for its translation, a link to either of them is a vote for both.
+        """
+        found = [(self._translation(pair, at), len(pair.source_words) == 1) for pair, at in places]
+        alone = [text for text, is_alone in found if is_alone and text]
+        whole = {part: text for text in alone if text.count(" ") == 1 for part in text.split()}
         votes = Counter[str | None]()
-        for pair, at in places:
-            votes[self._translation(pair, at)] += _ALONE if len(pair.source_words) == 1 else 1
+        for text, is_alone in found:
+            vote = text if text is None or text in alone else whole.get(text, text)
+            votes[vote] += _ALONE if is_alone else 1
         total = votes.total()
         del votes[None]
-        ((text, count),) = votes.most_common(1) or [("", 0)]
-        return text or "", round(count / (total + 1), 2)
+        ((best, count),) = votes.most_common(1) or [("", 0)]
+        return best or "", round(count / (total + 1), 2)
 
     def _translation(self, pair: LinkedPair, at: int) -> str | None:
         """The words that are linked to a source word, as they would be written on their own."""
@@ -196,3 +206,10 @@ def _numerals(pairs: Sequence[LinkedPair]) -> set[str]:
     counted = {word for word, n in after_digits.items() if n > max(2, as_second[word] / 30)}
     counting = Counter(first for first, second in bigrams if second in counted)
     return {word for word, n in counting.items() if n > max(4, as_first[word] / 5)}
+
+
+def _words_alone(sources: Sequence[str], taken: set[int]) -> list[int]:
+    """The other rows whose source is one word. They are few, and say most about that word."""
+    short = (row for row, text in enumerate(sources) if len(text) <= _WORD_LENGTH)
+    rows = (row for row in short if row not in taken and len(words_of(sources[row])) == 1)
+    return list(islice(rows, _MOST_ALONE))

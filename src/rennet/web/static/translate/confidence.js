@@ -60,10 +60,8 @@ export function loneWordAnswer(lexicon, conventions, written) {
   const [words, listed] = [wordsOf(written.text), wordsOf(entry.translation)];
   const adds =
     words.length > listed.length || lexicon.faults([match.group(1).toLowerCase()], words).invented;
-  if (
-    words.join(" ") === listed.join(" ") ||
-    Math.exp(sum(written.logProbs)) > (adds ? _SURE : entry.chance)
-  )
+  const [least, whole] = [Math.min(...written.logProbs), sum(written.logProbs)].map(Math.exp);
+  if (words.join(" ") === listed.join(" ") || (adds ? least > _SURE : whole > entry.chance))
     return null;
   const isSentence = match.group(1) !== entry.spelling && conventions.target_case === "usual";
   const ending = match.group(2) && (_ENDING.search(written.text)?.text || match.group(2).trim());
