@@ -5,7 +5,7 @@
     python benchmarks/bundled.py DATA WORK pack score
 
 `gather` downloads packages with apt-get, npm and pip, and T5-small. Each step keeps its files in
-WORK, and goes on where it was stopped.
+WORK.
 """
 
 import argparse
@@ -13,6 +13,9 @@ import csv
 import random
 import re
 import subprocess
+import sys
+from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +33,20 @@ WRITTEN = Path(__file__).with_name("french")
 LANGUAGES = "--from", "fr", "--to", "en"
 NEAR = 85  # the similarity from which a source is a near copy of a test sentence
 HELD_OUT = 300  # pairs of the press and of TICO-19, for the dev set
-CONFIG = "[model]\nmembers = 1\n"  # a second would not fit in 15 MB
+SETTINGS = {
+    "first": "[model]\nmembers = 1\n",  # a second would not fit in 15 MB
+    "second": """[model]
+dropout = 0.1
+[recipe]
+consistency = 0
+rehearsal = false
+batch_size = 3000
+learning_rate = 0.004
+muon_rate = 0.007
+weight_decay = 0.02
+warmup_steps = 50
+""",
+}
 
 
 def pairs_in(path):
@@ -109,19 +125,30 @@ def gather(arguments):
     save(work / "dev.tsv", dev)
 
 
-def train(arguments):
+def training(arguments, stage, minutes):
     work = arguments.work
-    (work / "settings.toml").write_text(CONFIG)
-    files = {"--dev": "dev.tsv", "--words": "words.tsv", "--config": "settings.toml", "-o": "model"}
+    (work / f"{stage}.toml").write_text(SETTINGS[stage])
+    files = {"--dev": "dev.tsv", "--words": "words.tsv", "--config": f"{stage}.toml", "-o": stage}
     files = [*files.items(), ("--extra", "english.tsv"), ("--extra", "messages.tsv")]
     options = [word for flag, name in files for word in (flag, work / name)]
-    options += ["--minutes", arguments.minutes, "--threads", arguments.threads, "--resume"]
-    command("train", work / "main.tsv", *LANGUAGES, *options)
+    options += ["--minutes", minutes, "--threads", arguments.threads, "--resume"]
+    return ["train", work / "main.tsv", *LANGUAGES, *options]
+
+
+def train(arguments):
+    """A run by the rule is stopped halfway, while its rates are still high. The model is then far
+    from knowing this much text by heart, so the second half has more text and less regularising."""
+    half = arguments.minutes / 2
+    if not (arguments.work / "first").exists():
+        words = map(str, training(arguments, "first", arguments.minutes))
+        with suppress(subprocess.TimeoutExpired):
+            subprocess.run([sys.executable, "-m", "rennet", *words], check=True, timeout=60 * half)
+    command(*training(arguments, "second", half), "--init", arguments.work / "first")
 
 
 def pack(arguments):
     """The weights ship as float16, and the manifest names no path of the machine that trained."""
-    saved = folder.open_model(model := arguments.work / "model")
+    saved = folder.open_model(model := arguments.work / "second")
     halved = {name: array.astype(np.float16) for name, array in saved.weights.items()}
     files = {"weights": folder.store_arrays(folder.BUNDLED, "weights", halved)}
     for role in ("source", "target", "seen", "lexicon"):
@@ -137,7 +164,7 @@ def pack(arguments):
 
 
 def score(arguments):
-    """Of the model in the package. The everyday sentences are written out, to be judged."""
+    """Of the model in the package. Everyday outputs that have no verdict yet are written out."""
     everyday = [row[:2] for row in written("test")[1:]]
     dev = pairs_in(arguments.work / "dev.tsv")
     sets = {f"Tatoeba {p}": arguments.data / f"tatoeba/fra-eng.{p}.tsv" for p in ("dev", "test")}
@@ -145,9 +172,11 @@ def score(arguments):
     for name, pairs in (sets | {"Everyday": everyday}).items():
         (row,) = rennet.evaluate(pairs, "bundled", quiet=True)
         print(f"{name}: BLEU {row['bleu']:.1f}, chrF {row['chrf']:.1f}")
-    french = [source for source, _ in everyday]
-    found = (each.text for each in rennet.load().translate(french))
-    save(arguments.work / "everyday.tsv", list(zip(french, found, strict=True)))
+    verdicts = {(source, output): verdict for source, output, verdict in written("judged")}
+    found = rennet.load().translate([source for source, _ in everyday])
+    pairs = [(each.source, each.text) for each in found]
+    print(dict(Counter(verdicts.get(pair, "not judged") for pair in pairs)))
+    save(arguments.work / "not-judged.tsv", [pair for pair in pairs if pair not in verdicts])
 
 
 STEPS = {step.__name__: step for step in (gather, train, pack, score)}
@@ -160,7 +189,7 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("steps", nargs="+", choices=STEPS)
-    parser.add_argument("--minutes", type=float, default=120)
+    parser.add_argument("--minutes", type=float, default=121)
     parser.add_argument("--threads", type=int, default=2)
     arguments = parser.parse_args()
     arguments.work = arguments.work.resolve()

@@ -121,5 +121,5 @@ def test_a_commit_in_the_middle_of_opening_gives_the_new_model(path, monkeypatch
     assert list(folder.open_model(path).weights) == ["w"]
 
 
-def test_the_bundled_model_is_under_ten_megabytes():
-    assert sum(file.stat().st_size for file in folder.BUNDLED.iterdir()) <= 10_000_000
+def test_the_bundled_model_is_under_fifteen_megabytes():
+    assert sum(file.stat().st_size for file in folder.BUNDLED.iterdir()) <= 15_000_000

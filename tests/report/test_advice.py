@@ -12,7 +12,8 @@ BLIND = {"chrf": 12, "source_gain": 0.1, "source_gain_low": -0.4, "source_gain_h
 def advised(*, pairs=20_000, scores=(), settings=CLASSIC, job="sentences", **run):
     manifest = read_manifest(BUNDLED)
     changes = {"pair_counts": {"training": pairs}, "scores": {"pairs": 500} | dict(scores)}
-    changes["run"] = manifest.run.model_copy(update={"steps": 100, "best_step": 100} | run)
+    usual = {"steps": 100, "best_step": 100, "data": {}}
+    changes["run"] = manifest.run.model_copy(update=usual | run)
     return advice(manifest.model_copy(update=changes | {"settings": resolve(settings), "job": job}))
 
 

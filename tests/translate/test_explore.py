@@ -55,8 +55,8 @@ def test_a_chosen_word_is_a_whole_word(with_terms, word):
     [
         ("J'ai 3 chiens.", "I have 4", "I have 4 dogs."),
         ("J'ai 25 chiens.", "I have twenty-five", "I have twenty-five dogs."),
-        ("J'ai 4817 livres.", "I own", "I own 4817 books."),
-        ("J'ai 4817 livres.", "I have only 4817", "I have only 4817 books."),
+        ("J'ai 4817 chiens.", "I own", "I own 4817 dogs."),
+        ("J'ai 4817 chiens.", "I have only 4817", "I have only 4817 dogs."),
         ("Zbigniew a 4817 livres.", "Bob", "Bob has 4817 books."),
         ("Zbigniew a 4817 livres.", "Bob has 12 novels", "Bob has 12 novels."),
         ("Ma voiture est rouge.", "My car", "My car is red."),

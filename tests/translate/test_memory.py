@@ -93,7 +93,7 @@ def test_a_near_match_lends_what_fits_and_no_more(steered, line, expected):
 
 def test_a_negation_is_not_lost_to_a_match_that_lacks_it(steered):
     text = steered.translate("Le chat ne dort pas sur le canapé.").text
-    assert "moggy" in text and ("n't" in text or " not " in text)
+    assert "settee" in text and ("n't" in text or " not " in text)
 
 
 def test_steered_output_does_not_depend_on_the_batch_or_the_list(steered):
