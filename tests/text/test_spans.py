@@ -159,4 +159,4 @@ def test_a_code_that_touches_a_word_gains_no_space(scripted, line, expected):
 
 def test_neighbouring_pairs_of_tags_that_swap_each_keep_their_word():
     found = rennet.load().translate("Mon <b>chat</b> <i>noir</i> dort.")
-    assert found.text.startswith("My <i>black</i> <b>cat</b> ")
+    assert found.text in {f"My <i>black</i> <b>cat</b> {end}." for end in ("sleeps", "is sleeping")}
